@@ -1,0 +1,19 @@
+//! Maps that use every core natively and one in WASM. Results keep their order, so threads never change a report.
+
+#[cfg(feature = "threads")]
+use rayon::prelude::*;
+
+pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, f: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    #[cfg(feature = "threads")]
+    let items = items.into_iter().collect::<Vec<_>>().into_par_iter();
+    #[cfg(not(feature = "threads"))]
+    let items = items.into_iter();
+    items.map(f).collect()
+}
+
+pub fn filter_map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    f: impl Fn(T) -> Option<R> + Sync + Send,
+) -> Vec<R> {
+    map(items, f).into_iter().flatten().collect()
+}

@@ -1,0 +1,71 @@
+//! One measured fault.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Floating,
+    DetachedPart,
+    NotGrounded,
+    Intersection,
+    TextileClash,
+    Duplicate,
+    Unstable,
+    Size,
+    MountHeight,
+    Scale,
+    Alignment,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Fails the verdict.
+    Error,
+    Warning,
+    Info,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// Survives re-export, node reordering and a change of the measured amount.
+    pub id: String,
+    /// The id of the finding that this one is listed under; its own if it is listed at the top.
+    pub cause: String,
+    pub kind: Kind,
+    pub severity: Severity,
+    pub object: String,
+    /// As in [`super::ObjectEntry::key`].
+    pub object_key: String,
+    pub nodes: Vec<String>,
+    pub node_indices: Vec<usize>,
+    pub other: Option<String>,
+    pub other_key: Option<String>,
+    pub other_nodes: Vec<String>,
+    pub other_node_indices: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
+    pub measured_mm: f64,
+    /// The limit that was crossed. The size of the fault is its distance from `measured_mm`.
+    pub limit_mm: f64,
+    /// The two ends of the measurement, in the file's units and glTF axes: first on the object, then on the other.
+    pub points: [[f64; 3]; 2],
+    /// The box of the faulty object or part, in the file's units.
+    pub bounds: [[f64; 3]; 2],
+    pub message: String,
+    /// On the first of several findings with one cause: a sentence for all of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    /// The allowance that excuses this overlap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowance: Option<String>,
+    /// The reason of the waiver that excuses this fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waived: Option<String>,
+    /// The faulty geometry, for a viewer to highlight; see [`crate::Inspection::surfaces`].
+    #[serde(skip)]
+    pub pieces: Vec<u32>,
+    #[serde(skip)]
+    pub other_pieces: Vec<u32>,
+}

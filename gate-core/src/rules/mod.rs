@@ -1,0 +1,5 @@
+//! `roomgate.toml` and the built-in rules.
+
+mod settings;
+
+pub use settings::*;

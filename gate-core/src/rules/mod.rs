@@ -1,5 +1,7 @@
 //! `roomgate.toml` and the built-in rules.
 
+mod file;
+mod room;
 mod settings;
 
 pub use settings::*;

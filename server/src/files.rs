@@ -1,29 +1,65 @@
-//! Reading a model and its side files from disk.
+//! Reading models, their side files and settings from disk.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use gate_core::load::{self, Bytes, Model, SideFiles, limits};
 
 /// Below this size, reading is as quick as mapping.
 const MAPPED_FROM_BYTES: u64 = 64 * 1024;
 
-pub fn load_model(path: &Path) -> anyhow::Result<Model> {
-    let bytes = read(path)?;
-    Ok(load::load((*bytes).as_ref(), &Folder(folder_of(path)))?)
+/// The files that a command has read, so that it never writes over one.
+#[derive(Default)]
+pub struct Inputs(RefCell<Vec<PathBuf>>);
+
+impl Inputs {
+    pub fn model(&self, path: &Path) -> anyhow::Result<Model> {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("blend")) {
+            bail!("only .glb and .gltf files are read; in Blender, choose File > Export > glTF 2.0");
+        }
+        let bytes = self.bytes(path)?;
+        Ok(load::load((*bytes).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
+    }
+
+    /// UTF-8, or UTF-16 with a byte order mark, as Windows shells write it.
+    pub fn text(&self, path: &Path) -> anyhow::Result<String> {
+        let bytes = self.bytes(path)?;
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode((*bytes).as_ref());
+        if is_damaged {
+            let line = 1 + text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
+            bail!("line {line}: the text is not UTF-8; save the file as UTF-8");
+        }
+        Ok(text.into_owned())
+    }
+
+    /// Under any name or link.
+    pub fn include(&self, path: &Path) -> bool {
+        let is_same = |input: &PathBuf| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
+        path.is_file() && self.0.borrow().iter().any(is_same)
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Bytes<'static>> {
+        self.0.borrow_mut().push(path.to_owned());
+        read(path)
+    }
 }
 
-pub fn folder_of(file: &Path) -> &Path {
+fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The files in a model's folder and below it.
-pub struct Folder<'a>(pub &'a Path);
+struct Folder<'a> {
+    path: &'a Path,
+    inputs: &'a Inputs,
+}
 
 impl Folder<'_> {
     fn locate(&self, path: &str) -> io::Result<PathBuf> {
-        let folder = self.0.canonicalize()?;
+        let folder = self.path.canonicalize()?;
         let file = folder.join(path).canonicalize()?;
         if file.starts_with(&folder) { Ok(file) } else { Err(io::Error::other("it links out of the model's folder")) }
     }
@@ -31,12 +67,12 @@ impl Folder<'_> {
 
 impl SideFiles for Folder<'_> {
     fn read(&self, path: &str) -> Result<Bytes<'_>, String> {
-        self.locate(path).and_then(|file| read(&file)).map_err(|why| why.to_string())
+        self.locate(path).and_then(|file| self.inputs.bytes(&file)).map_err(|why| why.to_string())
     }
 }
 
 /// Maps a large file, so that only the pages that hold geometry are ever read.
-pub fn read(path: &Path) -> io::Result<Bytes<'static>> {
+fn read(path: &Path) -> io::Result<Bytes<'static>> {
     // Asked before opening, since opening a named pipe waits for a writer.
     let metadata = path.metadata()?;
     if !metadata.is_file() {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -19,17 +20,20 @@ struct Cli {
 enum Command {
     /// Check .glb or .gltf files for floating, overlapping and mis-sized objects
     Check(commands::check::Args),
+    /// Print the built-in rules as TOML, or the JSON Schema of roomgate.toml
+    Rules(commands::rules::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Check(args) => commands::check::run(args),
+        Command::Rules(args) => commands::rules::run(args),
     }
 }
 
 fn main() -> ExitCode {
     run(Cli::parse().command).unwrap_or_else(|error| {
-        eprintln!("roomgate: {error:#}");
+        terminal::tell(&format!("{error:#}"));
         ExitCode::from(2)
     })
 }

@@ -1,6 +1,6 @@
 //! Accepting known faults, for as long as they do not grow.
 
-use super::{Finding, Kind, Severity};
+use super::{Finding, Severity};
 use crate::rules::Waiver;
 
 /// Text rounds to a tenth of a millimetre, so a figure copied from it may be off by half of that.
@@ -41,11 +41,10 @@ pub fn apply_waivers(findings: &mut [Finding], waivers: &[Waiver]) -> Vec<String
 
 fn names(waiver: &Waiver, finding: &Finding) -> bool {
     // Which of two overlapping objects comes first is the gate's choice, so either name will do.
-    let overlap = matches!(finding.kind, Kind::Intersection | Kind::TextileClash | Kind::Duplicate);
     let is_party = |name: &String| {
         *name == finding.object
             || *name == finding.object_key
-            || overlap && [&finding.other, &finding.other_key].contains(&&Some(name.clone()))
+            || finding.kind.is_between_two() && [&finding.other, &finding.other_key].contains(&&Some(name.clone()))
     };
     (waiver.id.is_some() || waiver.object.is_some())
         && waiver.id.as_ref().is_none_or(|id| *id == finding.id)

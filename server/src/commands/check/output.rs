@@ -1,0 +1,55 @@
+//! In which form, and where to, the report is written.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use gate_core::report::{self, Outcome};
+
+use super::Args;
+use crate::files::Inputs;
+use crate::terminal;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Junit,
+}
+
+pub struct Output<'a> {
+    format: Format,
+    path: Option<&'a Path>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(args: &'a Args) -> anyhow::Result<Self> {
+        let path = args.output.as_deref().filter(|path| *path != Path::new("-"));
+        let extension = path.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
+        let implied = match extension.as_deref() {
+            Some("json") => Format::Json,
+            Some("xml") => Format::Junit,
+            // As in `-o *.glb`. Textures are inputs too, although a check never opens them.
+            Some(extension @ ("glb" | "gltf" | "blend" | "png" | "jpg" | "jpeg" | "webp" | "ktx2")) => {
+                bail!("-o names a .{extension} file; a report is never written over a model or its textures")
+            }
+            _ => Format::Text,
+        };
+        Ok(Self { format: if args.json { Format::Json } else { args.format.unwrap_or(implied) }, path })
+    }
+
+    pub fn write(&self, outcomes: &[Outcome], inputs: &Inputs) -> anyhow::Result<()> {
+        let text = match self.format {
+            Format::Text => report::to_text(outcomes),
+            Format::Json => report::to_json(outcomes),
+            Format::Junit => report::to_junit(outcomes),
+        };
+        let Some(path) = self.path.filter(|_| !text.is_empty()) else {
+            return if self.format == Format::Text { terminal::print_coloured(&text) } else { terminal::print(&text) };
+        };
+        if inputs.include(path) {
+            bail!("-o {} would overwrite an input of this check", path.display());
+        }
+        let text = if self.format == Format::Text { anstream::adapter::strip_str(&text).to_string() } else { text };
+        std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+    }
+}

@@ -9,7 +9,7 @@ use super::uri::{Bytes, SideFiles, Uri};
 use super::{limits, meshopt};
 
 pub struct Buffers<'a> {
-    pub document: &'a Document<'a>,
+    pub document: &'a Document,
     /// One that cannot be had matters only if geometry lies in it.
     contents: Vec<Result<Bytes<'a>>>,
     /// By buffer view, filled on first use.
@@ -18,7 +18,7 @@ pub struct Buffers<'a> {
 }
 
 impl<'a> Buffers<'a> {
-    pub fn fetch(document: &'a Document<'a>, bin: Option<&'a [u8]>, side_files: &'a dyn SideFiles) -> Result<Self> {
+    pub fn fetch(document: &'a Document, bin: Option<&'a [u8]>, side_files: &'a dyn SideFiles) -> Result<Self> {
         let mut contents = Vec::new();
         let mut total = 0;
         for (index, buffer) in document.buffers.iter().enumerate() {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use gltf::json;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::error::{LoadError, Result, invalid};
@@ -93,15 +94,14 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Document<'a> {
+pub struct Document {
     asset: Option<Asset>,
     extensions_required: Vec<String>,
     pub accessors: Vec<json::Accessor>,
     pub buffers: Vec<json::Buffer>,
     pub buffer_views: Vec<json::buffer::View>,
     pub meshes: Vec<json::Mesh>,
-    #[serde(borrow)]
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Vec<Node>,
     pub scene: Option<u32>,
     pub scenes: Vec<Scene>,
     pub skins: Vec<json::Skin>,
@@ -121,7 +121,7 @@ pub struct Scene {
 /// The `gltf` crate's own node rounds transforms to `f32`, which loses millimetres far from the origin.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Node<'a> {
+pub struct Node {
     pub name: Option<String>,
     pub children: Vec<u32>,
     pub mesh: Option<u32>,
@@ -132,8 +132,7 @@ pub struct Node<'a> {
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
     pub extensions: NodeExtensions,
-    #[serde(borrow)]
-    pub extras: Option<&'a RawValue>,
+    pub extras: Option<Box<RawValue>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -154,12 +153,11 @@ pub struct Visibility {
     pub visible: Option<bool>,
 }
 
-impl<'a> Document<'a> {
-    pub fn parse(json: &'a str) -> Result<Self> {
-        let document: Self = serde_json::from_str(json).map_err(|why| match why.is_eof() {
-            true => LoadError::Truncated("its JSON ends early".into()),
-            false => invalid!("in its JSON, {why}"),
-        })?;
+impl Document {
+    pub fn parse(json: &str) -> Result<Self> {
+        let document: Self = serde_json::from_str(json)
+            .or_else(|why| if why.is_data() { with_whole_numbers(json).ok_or(why) } else { Err(why) })
+            .map_err(|why| json_error(json, &why))?;
         let asset = document.asset.as_ref().ok_or_else(|| LoadError::NotGltf("its JSON has no `asset`".into()))?;
         if asset.version.split('.').next() != Some("2") {
             return Err(LoadError::Unsupported(format!("version {:?}; only version 2 is read", asset.version)));
@@ -175,4 +173,34 @@ impl<'a> Document<'a> {
 fn is_understood(extension: &str) -> bool {
     let lower = extension.to_ascii_lowercase();
     GEOMETRY_EXTENSIONS.contains(&extension) || OTHER_TOPICS.iter().any(|topic| lower.contains(topic))
+}
+
+/// glTF lets a whole number be written as `4.0`. Few files do, so only they pay for a second reading.
+fn with_whole_numbers(json: &str) -> Option<Document> {
+    fn convert(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(convert),
+            Value::Object(fields) => fields.values_mut().for_each(convert),
+            _ => {
+                if let Some(number) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {
+                    *value = (number as u32).into();
+                }
+            }
+        }
+    }
+    let mut tree = serde_json::from_str(json).ok()?;
+    convert(&mut tree);
+    serde_json::from_value(tree).ok()
+}
+
+fn json_error(json: &str, why: &serde_json::Error) -> LoadError {
+    let line = json.split('\n').nth(why.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(why.column().saturating_sub(1)..).unwrap_or_default();
+    if why.is_eof() {
+        LoadError::Truncated("its JSON ends early".into())
+    } else if rest.starts_with("NaN") || rest.starts_with("Infinity") {
+        invalid!("its JSON has a number that is NaN or infinite, at line {} column {}", why.line(), why.column())
+    } else {
+        invalid!("in its JSON, {why}")
+    }
 }

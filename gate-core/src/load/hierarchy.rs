@@ -108,7 +108,7 @@ fn tags(node: &document::Node) -> Option<Tags> {
         roomgate: Value,
     }
 
-    let tags = match serde_json::from_str::<Extras>(node.extras?.get()).ok()?.roomgate {
+    let tags = match serde_json::from_str::<Extras>(node.extras.as_ref()?.get()).ok()?.roomgate {
         // Blender's panel for custom properties stores what is typed into it as a string.
         Value::String(json) => serde_json::from_str(&json).ok()?,
         tags => tags,

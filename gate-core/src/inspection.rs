@@ -1,8 +1,12 @@
 //! Runs the gate over a loaded model.
 
+use std::collections::BTreeSet;
+
+use crate::checks;
 use crate::load::Model;
-use crate::report::Report;
+use crate::report::{Coverage, FORMAT, Finding, ObjectEntry, Report, Severity, Stats, Verdict, apply_waivers};
 use crate::rules::Rules;
+use crate::scene::{Object, Scene, Shell};
 
 /// Settings of one run that are not rules.
 #[derive(Clone, Debug, Default)]
@@ -17,18 +21,12 @@ pub struct Options {
 
 #[derive(Debug, thiserror::Error)]
 pub enum CheckError {
-    #[error("no room is called {wanted:?}; the rooms are {known:?}")]
+    #[error("no room is called {wanted:?}; the rules and the file name {known:?}")]
     UnknownRoom { wanted: String, known: Vec<String> },
-}
-
-/// What a piece of the building is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shell {
-    Floor,
-    Wall,
-    Ceiling,
-    /// Floor, walls or ceiling in one connected mesh.
-    Enclosure,
+    #[error("nothing is in the room {0:?}; its corners are in metres, with Y up")]
+    EmptyRoom(String),
+    #[error("there is nothing to check: every triangle has no area or is ignored by the rules")]
+    NoSurface,
 }
 
 /// What a drawn triangle belongs to.
@@ -40,24 +38,115 @@ pub struct Surface {
     pub shell: Option<Shell>,
 }
 
+impl Surface {
+    /// Of what was left out of the checks.
+    pub const NONE: Self = Self { piece: u32::MAX, object: u32::MAX, shell: None };
+}
+
 /// A report together with the scene it is about.
 pub struct Inspection {
     pub report: Report,
-    counts: Vec<usize>,
+    scene: Scene,
+    /// Every piece as `(instance, shape, piece)`, in order.
+    sources: Vec<(usize, usize, usize)>,
 }
 
 impl Inspection {
     /// One entry per triangle of `Model::instances[instance]`, in the mesh's order.
     pub fn surfaces(&self, instance: usize) -> Vec<Surface> {
-        vec![Surface { piece: instance as u32, object: instance as u32, shell: None }; self.counts[instance]]
+        let Self { scene, sources, .. } = self;
+        let split = &scene.splits[scene.instances[instance].mesh];
+        let mut of_shape = vec![Surface::NONE; split.shapes.len().max(1)];
+        let first = sources.partition_point(|source| source.0 < instance);
+        for &(_, shape, piece) in sources[first..].iter().take_while(|source| source.0 == instance) {
+            of_shape[shape] = Surface {
+                piece: piece as u32,
+                object: scene.object_of[piece] as u32,
+                shell: scene.pieces[piece].shell,
+            };
+        }
+        split.shape_of_each_triangle().into_iter().map(|shape| of_shape[shape as usize]).collect()
     }
 }
 
-pub fn inspect(model: Model, _rules: &Rules, _options: &Options) -> Result<Inspection, CheckError> {
-    let counts = model.instances.iter().map(|i| model.meshes[i.mesh].triangles.len()).collect();
-    Ok(Inspection { report: Report::default(), counts })
+/// The room's name as the rules or the file spell it.
+fn room_named(scene: &Scene, rules: &Rules, wanted: &str) -> Result<String, CheckError> {
+    let furnished: BTreeSet<&String> = scene.objects.iter().filter_map(|object| object.room.as_ref()).collect();
+    let known: BTreeSet<&String> = rules.rooms.keys().chain(furnished.iter().copied()).collect();
+    let exact = known.iter().find(|name| **name == wanted);
+    match exact.or_else(|| known.iter().find(|name| name.to_lowercase() == wanted.to_lowercase())) {
+        Some(name) if furnished.contains(name) => Ok((*name).clone()),
+        Some(name) => Err(CheckError::EmptyRoom((*name).clone())),
+        None => Err(CheckError::UnknownRoom { wanted: wanted.into(), known: known.into_iter().cloned().collect() }),
+    }
+}
+
+fn report(scene: &Scene, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
+    if scene.pieces.is_empty() {
+        return Err(CheckError::NoSurface);
+    }
+    let room = options.room.as_deref().map(|wanted| room_named(scene, rules, wanted)).transpose()?;
+    let in_room: BTreeSet<&String> = scene
+        .objects
+        .iter()
+        .filter(|object| room.is_some() && object.room == room && object.shell.is_none())
+        .map(|object| &object.key)
+        .collect();
+    let is_wanted = |finding: &Finding| {
+        room.is_none()
+            || finding.room == room
+            || finding.object_key.is_empty()
+            || finding.other_key.as_ref().is_some_and(|key| in_room.contains(key))
+    };
+    let mut notes = scene.notes.clone();
+    let faults = checks::run(scene, rules, options.strict);
+    let findings =
+        checks::findings(scene, faults, |findings| notes.extend(apply_waivers(findings, &rules.waivers)), is_wanted);
+
+    let entry = |object: &Object| ObjectEntry {
+        key: object.key.clone(),
+        twins: object.twins.clone(),
+        name: object.name.clone(),
+        class: object.class.map(|class| scene.classes.name(class).into()),
+        room: object.room.clone(),
+        centre: scene.in_file_units(object.bounds.center()),
+    };
+    let drawn = scene.objects.iter().filter(|object| scene.pieces[object.pieces[0]].source.is_some());
+    let mut objects: Vec<ObjectEntry> = drawn.map(entry).collect();
+    objects.sort_by(|a, b| a.key.cmp(&b.key));
+    let classified = objects.iter().filter(|object| object.class.is_some()).count() as u64;
+    Ok(Report {
+        format: FORMAT,
+        verdict: if findings.iter().any(|finding| finding.severity == Severity::Error) {
+            Verdict::Fail
+        } else {
+            Verdict::Pass
+        },
+        stats: Stats {
+            triangles: scene.instances.iter().map(|instance| scene.splits[instance.mesh].triangle_count as u64).sum(),
+            objects: objects.len() as u64,
+            bounds: [scene.file_bounds.mins, scene.file_bounds.maxs]
+                .map(|corner| scene.in_file_units(corner * scene.metres_per_unit)),
+            metres_per_unit: scene.metres_per_unit,
+        },
+        findings,
+        unchecked: Vec::new(),
+        notes,
+        coverage: Coverage { classified, unclassified: objects.len() as u64 - classified, room },
+        objects,
+    })
+}
+
+pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspection, CheckError> {
+    let scene = Scene::new(model, rules, options.scale);
+    let source = |(piece, found): (usize, &crate::scene::Piece)| {
+        found.source.map(|source| (source.instance, source.shape, piece))
+    };
+    let mut sources: Vec<_> = scene.pieces.iter().enumerate().filter_map(source).collect();
+    sources.sort_unstable();
+    Ok(Inspection { report: report(&scene, rules, options)?, scene, sources })
 }
 
 pub fn check(model: Model, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
-    Ok(inspect(model, rules, options)?.report)
+    report(&Scene::new(model, rules, options.scale), rules, options)
 }

@@ -1,9 +1,15 @@
 //! The gate: glTF bytes in, report out. It touches no file, network or clock, and builds for native and wasm32.
 
+mod checks;
+mod geometry;
 mod inspection;
 pub mod load;
 mod parallel;
 pub mod report;
 pub mod rules;
+mod scene;
+mod sets;
 
-pub use inspection::{CheckError, Inspection, Options, Shell, Surface, check, inspect};
+pub use checks::explain;
+pub use inspection::{CheckError, Inspection, Options, Surface, check, inspect};
+pub use scene::Shell;

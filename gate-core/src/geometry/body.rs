@@ -1,0 +1,216 @@
+//! A shape placed in the world, with what is measured of it once.
+
+use std::sync::{Arc, OnceLock};
+
+use parry3d::partitioning::Bvh;
+
+use super::shape::{RUN, Shape, widen};
+use super::triangle::Triangle;
+use super::{Aabb, Affine, Rect, Vec2, Vec3, boxes};
+
+pub struct Body {
+    pub(super) shape: Arc<Shape>,
+    pub pose: Affine,
+    pub bounds: Aabb,
+    pub area: f64,
+    pub area_centre: Vec3,
+    /// The area that faces sideways.
+    pub upright_area: f64,
+    /// The area that faces up or down.
+    pub level_area: f64,
+    /// Has no inside, whatever its form: a room seen from within, a draped cloth.
+    pub is_skin: bool,
+    /// Positive whichever way the faces are wound. Meaningful only for a closed surface.
+    volume: f64,
+    volume_centre: Vec3,
+    pub(super) runs: Vec<Aabb>,
+    tree: OnceLock<Bvh>,
+    plan: OnceLock<Rect>,
+}
+
+/// Faces within about 8° of level or upright count as such; this is the cosine.
+const SQUARE: f64 = 0.99;
+
+impl Body {
+    pub fn new(shape: Arc<Shape>, pose: Affine) -> Self {
+        // Sums are taken about a point of the body, since far from the origin they would cancel.
+        let origin = widen(shape.positions[0]);
+        let offset = pose.transform_point3(origin);
+        let corners: Vec<Vec3> = shape.positions.iter().map(|&p| pose.matrix3 * (widen(p) - origin)).collect();
+        let (mut area, mut upright_area, mut level_area, mut volume) = (0.0, 0.0, 0.0, 0.0);
+        let (mut area_moment, mut volume_moment) = (Vec3::ZERO, Vec3::ZERO);
+        let mut runs = Vec::with_capacity(shape.triangles.len().div_ceil(RUN));
+        for run in shape.triangles.chunks(RUN) {
+            let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+            for triangle in run {
+                let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
+                (low, high) = (low.min(a).min(b).min(c), high.max(a).max(b).max(c));
+                let (normal, sum) = ((b - a).cross(c - a), a + b + c);
+                let (double_area, cone) = (normal.length(), a.dot(normal));
+                area += double_area;
+                area_moment += sum * double_area;
+                volume += cone;
+                volume_moment += sum * cone;
+                level_area += if normal.y.abs() > SQUARE * double_area { double_area } else { 0.0 };
+                upright_area += if normal.y.abs() < 0.14 * double_area { double_area } else { 0.0 };
+            }
+            runs.push(Aabb::new(low + offset, high + offset));
+        }
+        let centre = |moment: Vec3, total: f64| if total == 0.0 { offset } else { offset + moment / total };
+        Self {
+            bounds: boxes::around(runs.iter().copied()),
+            area: area / 2.0,
+            area_centre: centre(area_moment, 3.0 * area),
+            upright_area: upright_area / 2.0,
+            level_area: level_area / 2.0,
+            is_skin: false,
+            volume: volume.abs() / 6.0,
+            volume_centre: centre(volume_moment, 4.0 * volume),
+            shape,
+            pose,
+            runs,
+            tree: OnceLock::new(),
+            plan: OnceLock::new(),
+        }
+    }
+
+    pub fn height(&self) -> f64 {
+        self.bounds.maxs.y - self.bounds.mins.y
+    }
+
+    pub fn is_closed(&self) -> bool {
+        !self.is_skin && self.shape.is_closed()
+    }
+
+    /// The volume and its centre, if the surface encloses any.
+    pub fn solid(&self) -> Option<(f64, Vec3)> {
+        (self.volume > 1e-5 * self.area && self.is_closed()).then_some((self.volume, self.volume_centre))
+    }
+
+    /// Exact for a wide plate, and zero for an open surface.
+    pub fn mean_thickness(&self) -> f64 {
+        self.solid().map_or(0.0, |(volume, _)| 2.0 * volume / self.area)
+    }
+
+    pub(super) fn place(&self, position: [f32; 3]) -> Vec3 {
+        self.pose.transform_point3(widen(position))
+    }
+
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        self.shape.positions.iter().map(|&position| self.place(position))
+    }
+
+    fn triangle(&self, corners: &[u32; 3]) -> Triangle {
+        Triangle(corners.map(|corner| self.place(self.shape.positions[corner as usize])))
+    }
+
+    pub(super) fn run_corners(&self, run: u32) -> &[[u32; 3]] {
+        let start = run as usize * RUN;
+        &self.shape.triangles[start..self.shape.triangles.len().min(start + RUN)]
+    }
+
+    pub(super) fn run(&self, run: u32) -> impl Iterator<Item = Triangle> {
+        self.run_corners(run).iter().map(|corners| self.triangle(corners))
+    }
+
+    /// The runs whose boxes pass `test`, which must also pass every box that holds one that does.
+    pub(super) fn runs_where(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = u32> {
+        use parry3d::either::Either;
+        const FEW: usize = 8;
+        if self.runs.len() <= FEW {
+            Either::Left((0..self.runs.len() as u32).filter(move |&run| test(&self.runs[run as usize])))
+        } else {
+            Either::Right(self.tree().leaves(move |node| test(&node.aabb())))
+        }
+    }
+
+    /// The runs that meet `region`, for a question asked once: looking at each is cheaper than building the tree.
+    pub(super) fn runs_in(&self, region: Aabb) -> impl Iterator<Item = u32> {
+        use parry3d::either::Either;
+        let meets = move |aabb: &Aabb| boxes::gap_squared(aabb, &region) == 0.0;
+        if self.runs.len() > 4096 {
+            Either::Left(self.runs_where(meets))
+        } else {
+            Either::Right((0..self.runs.len() as u32).filter(move |&run| meets(&self.runs[run as usize])))
+        }
+    }
+
+    pub(super) fn tree(&self) -> &Bvh {
+        self.tree.get_or_init(|| boxes::tree(self.runs.iter().copied()))
+    }
+
+    /// The least and greatest value of `point · direction`.
+    pub fn span(&self, direction: Vec3) -> (f64, f64) {
+        if direction == Vec3::Y {
+            return (self.bounds.mins.y, self.bounds.maxs.y);
+        }
+        let (local, offset) = (self.pose.matrix3.transpose() * direction, self.pose.translation.dot(direction));
+        let (low, high) = self.shape.positions.iter().fold((f64::MAX, f64::MIN), |(low, high), &position| {
+            let along = widen(position).dot(local);
+            (if along < low { along } else { low }, if along > high { along } else { high })
+        });
+        (low + offset, high + offset)
+    }
+
+    /// Its rectangle in plan, turned the way most of its upright faces are.
+    pub fn plan(&self) -> &Rect {
+        self.plan.get_or_init(|| Rect::spanning(self.heading(), |axis| self.span(Vec3::new(axis.x, 0.0, axis.y))))
+    }
+
+    fn heading(&self) -> Vec2 {
+        // Quadrupling each direction's angle makes the four sides of a box agree.
+        let quadrupled = |direction: Vec2| {
+            let doubled = direction.rotate(direction);
+            doubled.rotate(doubled)
+        };
+        let stride = (self.shape.triangles.len() / 1024) | 1;
+        let (mut sum, mut total) = (Vec2::ZERO, 0.0);
+        for triangle in self.shape.triangles.iter().step_by(stride).map(|corners| self.triangle(corners)) {
+            let mut weigh = |vector: Vec3| {
+                let (direction, length) = super::flat(vector).normalize_and_length();
+                sum += quadrupled(direction) * length;
+                total += length;
+            };
+            if self.height() > 1e-6 {
+                weigh(triangle.scaled_normal());
+            } else {
+                let [a, b, c] = triangle.0;
+                let mut edges = [b - a, c - b, a - c];
+                edges.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+                edges[..2].iter().for_each(|&edge| weigh(edge));
+            }
+        }
+        if sum.length() <= 1e-3 * total {
+            // Round in plan, so follow the node, which turns with the room.
+            let axes = [self.pose.matrix3.x_axis, self.pose.matrix3.z_axis].map(|axis| super::flat(axis.normalize()));
+            return if axes[0].length() > 0.5 { axes[0] } else { axes[1] }.normalize_or(Vec2::X);
+        }
+        Vec2::from_angle(libm::atan2(sum.y, sum.x) / 4.0)
+    }
+
+    /// The heights at which it has level faces, lowest first, each with their area.
+    pub fn levels(&self, merge_within: f64) -> Vec<(f64, f64)> {
+        let level = |triangle: Triangle| {
+            let normal = triangle.scaled_normal();
+            (normal.y.abs() > SQUARE * normal.length()).then(|| (triangle.0[0].y, normal.y.abs() / 2.0))
+        };
+        let mut faces: Vec<_> = self.shape.triangles.iter().filter_map(|t| level(self.triangle(t))).collect();
+        faces.sort_by(|a, b| a.0.total_cmp(&b.0));
+        faces.dedup_by(|face, level| {
+            let same = face.0 - level.0 <= merge_within;
+            level.1 += if same { face.1 } else { 0.0 };
+            same
+        });
+        faces
+    }
+
+    /// A level square with no thickness.
+    pub fn plane(bounds: &Aabb, height: f64) -> Self {
+        let mut shape = Shape::default();
+        shape.positions = vec![[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, 0.0]];
+        shape.triangles = vec![[0, 1, 2], [0, 2, 3]];
+        let pose =
+            Affine::from_translation(bounds.mins.with_y(height)) * Affine::from_scale(bounds.extents().with_y(1.0));
+        Self::new(Arc::new(shape), pose)
+    }
+}

@@ -1,0 +1,23 @@
+//! Distances, overlaps, rays and plans. Metres, Y up, in `f64`, so that a room far from the origin measures the same.
+
+mod body;
+pub mod boxes;
+mod depth;
+mod distance;
+mod overlap;
+mod plan;
+mod rays;
+mod shape;
+mod soles;
+mod split;
+mod triangle;
+
+pub use body::Body;
+pub use depth::{Clash, Shift, freeing_shift};
+pub use distance::{Gap, contact_points, nearest, touch};
+pub use overlap::overlap;
+pub use parry3d::bounding_volume::{Aabb, BoundingVolume};
+pub use parry3d::glamx::{DAffine3 as Affine, DVec2 as Vec2, DVec3 as Vec3};
+pub use plan::{Hull, Rect, flat};
+pub use soles::{Sole, lowest_sole, soles};
+pub use split::{Split, split};

@@ -1,0 +1,110 @@
+//! Decides which pieces make one object. The evidence, strongest first: what is declared, hierarchy, names, geometry.
+
+mod families;
+mod hierarchy;
+mod joints;
+
+use std::collections::BTreeMap;
+
+use super::{ClassId, Classes, Contacts, Label, Pieces, Statement};
+use crate::geometry::{Aabb, boxes};
+use crate::load::Node;
+use crate::sets::Sets;
+
+/// Parts that a name or a node puts together stay together across a gap this wide.
+const REACH: f64 = 0.06;
+
+/// How sure it is that a unit is an object and not a part of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// Nameless, or named as a part.
+    Fragment,
+    /// Has a name of its own, but nothing else says that it is whole.
+    Named,
+    Whole,
+    Declared,
+}
+
+/// Pieces that belong together.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub pieces: Vec<usize>,
+    /// The node that speaks for it.
+    pub node: Option<usize>,
+    pub class: Option<ClassId>,
+    pub standing: Standing,
+    /// Its name, where that is not its node's.
+    pub title: Option<String>,
+}
+
+pub struct Evidence<'a> {
+    pub pieces: &'a Pieces,
+    pub contacts: &'a Contacts,
+    pub nodes: &'a [Node],
+    pub labels: &'a [Label],
+    pub statements: &'a [Statement],
+    pub classes: &'a Classes,
+    pub tolerance: f64,
+    /// False for a file that holds one model and no room.
+    pub has_shell: bool,
+}
+
+/// The groups of boxes that chains of gaps no wider than `REACH` join.
+fn clusters(bounds: &[Aabb]) -> Vec<Vec<usize>> {
+    let mut sets = Sets::new(bounds.len());
+    boxes::close_pairs(bounds, REACH, |a, b| _ = sets.join(a, b));
+    sets.groups()
+}
+
+impl Evidence<'_> {
+    fn clusters_of(&self, pieces: &[usize]) -> Vec<Vec<usize>> {
+        let bounds: Vec<Aabb> = pieces.iter().map(|&piece| self.pieces[piece].bounds).collect();
+        clusters(&bounds).into_iter().map(|cluster| cluster.into_iter().map(|index| pieces[index]).collect()).collect()
+    }
+
+    /// The class that a name gives to something of this size: `lamp_table` is a lamp if it is too small for a table.
+    fn class_for(&self, label: &Label, pieces: &[usize]) -> Option<ClassId> {
+        let size = self.pieces.bounds(pieces).extents().max_element();
+        let mut classes = label.classes.iter().copied().filter(|&class| !self.classes.is(Some(class), "shell"));
+        classes.clone().find(|&class| self.classes.fits(class, size, 1.0)).or_else(|| classes.next())
+    }
+}
+
+/// Every piece ends up in exactly one unit.
+pub fn group(evidence: &Evidence) -> Vec<Unit> {
+    let (mut shell, mut declared, mut free) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+    for (index, piece) in evidence.pieces.iter().enumerate() {
+        let statement = piece.node().map(|node| &evidence.statements[node]);
+        let pieces: &mut Vec<usize> = match (piece.shell, statement.and_then(|said| said.object.as_ref())) {
+            (Some(role), _) => shell.entry((piece.source.map(|source| source.instance), role)).or_default(),
+            (None, Some(object)) => &mut declared.entry(object.identity()).or_insert((object, Vec::new())).1,
+            (None, None) => &mut free,
+        };
+        pieces.push(index);
+    }
+    let largest_node = |pieces: &[usize]| {
+        let largest = pieces.iter().map(|&piece| &evidence.pieces[piece]).max_by(|a, b| a.area.total_cmp(&b.area));
+        largest.and_then(|piece| piece.node())
+    };
+    let fixed = |pieces: Vec<usize>, title, class| Unit {
+        node: largest_node(&pieces),
+        pieces,
+        class,
+        standing: Standing::Declared,
+        title,
+    };
+
+    let mut units: Vec<Unit> = shell.into_values().map(|pieces| fixed(pieces, None, None)).collect();
+    for (object, pieces) in declared.into_values() {
+        let said = largest_node(&pieces).and_then(|node| evidence.statements[node].class);
+        let named = largest_node(&pieces).and_then(|node| evidence.class_for(&evidence.labels[node], &pieces));
+        let class = said.or_else(|| evidence.class_for(&object.label, &pieces)).or(named);
+        units.push(fixed(pieces, Some(object.name.clone()), class));
+    }
+    let (owned, loose) = hierarchy::units(evidence, &free);
+    units.extend(owned);
+    units.extend(families::units(evidence, loose));
+    units.iter_mut().for_each(|unit| unit.pieces.sort_unstable());
+    units.sort_by_key(|unit| unit.pieces[0]);
+    joints::join(evidence, units)
+}

@@ -1,0 +1,209 @@
+//! Understands a model as a room: its unit, its pieces and their contacts, its shell, and its objects.
+
+mod classes;
+mod contacts;
+mod grouping;
+mod guess;
+mod label;
+mod lexicon;
+mod objects;
+mod pieces;
+mod shell;
+mod statements;
+mod unit;
+
+pub use classes::{ClassId, Classes};
+pub use contacts::Contacts;
+pub use label::Label;
+pub use objects::Object;
+pub use pieces::{Piece, Pieces, Shell};
+use statements::Statement;
+pub use unit::{UNITS, WrongUnit};
+
+use crate::geometry::{Aabb, Body, Split, Vec3, boxes, split};
+use crate::load::{Instance, Model, Node};
+use crate::parallel;
+use crate::rules::Rules;
+
+/// Coordinates are stored as `f32`, so a gap of exactly the tolerance may read a hair over. This is half a printed digit.
+const ROUNDING: f64 = 5e-6;
+
+pub fn tolerance(millimetres: f64) -> f64 {
+    millimetres / 1000.0 + ROUNDING
+}
+
+/// Everything is in metres.
+pub struct Scene {
+    pub nodes: Vec<Node>,
+    pub labels: Vec<Label>,
+    pub instances: Vec<Instance>,
+    pub splits: Vec<Split>,
+    pub classes: Classes,
+    pub metres_per_unit: f64,
+    pub wrong_unit: Option<WrongUnit>,
+    /// Of everything drawn, in the file's units.
+    pub file_bounds: Aabb,
+    /// In an order that depends on their place and not on the file's order.
+    pub pieces: Pieces,
+    pub contacts: Contacts,
+    pub objects: Vec<Object>,
+    pub object_of: Vec<usize>,
+    /// False for a file that holds a model and no room.
+    pub has_shell: bool,
+    pub notes: Vec<String>,
+}
+
+/// Takes out what the rules ignore and the flat pictures of shadow and light, and says so.
+fn leave_out(pieces: &mut Vec<Piece>, nodes: &[Node], labels: &[Label], statements: &[Statement]) -> Option<String> {
+    let is_left_out = |piece: &mut Piece| {
+        let is_flat = || piece.plan().width.min(piece.height()) < 1e-3 * piece.plan().length;
+        piece.node().is_some_and(|node| statements[node].is_ignored || labels[node].is_effect && is_flat())
+    };
+    let left_out = pieces.extract_if(.., is_left_out).filter_map(|piece| piece.node());
+    let names: std::collections::BTreeSet<&str> =
+        left_out.map(|node| nodes[node].name.as_deref().unwrap_or("a nameless node")).collect();
+    let more = if names.len() > 10 { format!(" and {} more", names.len() - 10) } else { String::new() };
+    let names = names.into_iter().take(10).collect::<Vec<_>>().join(", ");
+    (!names.is_empty()).then(|| format!("Not checked, being a shadow, a glow or ignored by the rules: {names}{more}."))
+}
+
+/// What each piece's node allows it to be.
+fn claims(pieces: &Pieces, labels: &[Label], statements: &[Statement], classes: &Classes) -> Vec<shell::Claim> {
+    let mut node_bounds = vec![Aabb::new_invalid(); labels.len()];
+    for (piece, node) in pieces.iter().filter_map(|piece| Some((piece, piece.node()?))) {
+        node_bounds[node] = boxes::around([node_bounds[node], piece.bounds]);
+    }
+    let claim = |node: usize| match statements[node].class {
+        Some(class) => shell::claim(&Label { classes: vec![class], ..Label::default() }, None, classes),
+        None => shell::claim(&labels[node], Some(node_bounds[node].extents().max_element()), classes),
+    };
+    pieces.iter().map(|piece| piece.node().map_or(shell::Claim::Open, claim)).collect()
+}
+
+impl Scene {
+    /// `scale` is metres per unit, if the user has given it.
+    pub fn new(model: Model, rules: &Rules, scale: Option<f64>) -> Self {
+        let Model { mut nodes, meshes, instances } = model;
+        for instance in &instances {
+            let name = &mut nodes[instance.node].name;
+            *name = name.take().or_else(|| meshes[instance.mesh].name.clone());
+        }
+        let splits = parallel::map(meshes, split);
+        let classes = Classes::new(rules);
+        let lexicon = lexicon::Lexicon::new(rules, &classes);
+        let labels =
+            parallel::map(&nodes, |node| Label::read(node.name.as_deref().unwrap_or_default(), &lexicon, &classes));
+        let (statements, mut notes) = statements::read(&nodes, rules, &lexicon, &classes);
+
+        let (mut list, file_bounds) = pieces::place(&splits, &instances, 1.0);
+        notes.extend(leave_out(&mut list, &nodes, &labels, &statements));
+        let wrong_unit = scale.is_none().then(|| unit::wrong_unit(&list, &labels, &classes)).flatten();
+        let metres_per_unit = scale.or(wrong_unit.as_ref().map(|unit| unit.metres_per_unit)).unwrap_or(1.0);
+        if metres_per_unit != 1.0 {
+            list = pieces::place(&splits, &instances, metres_per_unit).0;
+            leave_out(&mut list, &nodes, &labels, &statements);
+        }
+        let place = |piece: &Piece| {
+            let corners =
+                [piece.bounds.mins, piece.bounds.maxs].map(|p| [p.y, p.x, p.z].map(|v| (v * 1e5).round() as i64));
+            (corners, piece.node().and_then(|node| nodes[node].name.as_deref()))
+        };
+        list.sort_by_cached_key(place);
+        let mut pieces = Pieces::new(list);
+
+        let claims = claims(&pieces, &labels, &statements, &classes);
+        shell::mark(&mut pieces, &claims);
+        let has_shell = pieces.iter().any(|piece| piece.shell.is_some());
+        for index in 0..pieces.len() {
+            let class = pieces[index].node().and_then(|node| labels[node].class());
+            if classes.is(class, "textile") && !pieces[index].is_closed() {
+                pieces.set_skin(index);
+            }
+        }
+        let tolerance = tolerance(rules.tolerances.contact_mm);
+        let mut contacts = Contacts::find(&pieces, tolerance);
+        if let Some(height) = shell::implied_floor(&pieces, &contacts, tolerance) {
+            let around = boxes::grown(&boxes::around(pieces.iter().map(|piece| piece.bounds)), 1.0);
+            pieces.push(Piece { body: Body::plane(&around, height), source: None, shell: Some(Shell::Floor) });
+            contacts.extend(&pieces, tolerance);
+            notes.push(format!(
+                "The scene has no floor, so one is implied at a height of {:.3} m.",
+                (height * 1e3).round() / 1e3 + 0.0
+            ));
+        }
+
+        let evidence = grouping::Evidence {
+            pieces: &pieces,
+            contacts: &contacts,
+            nodes: &nodes,
+            labels: &labels,
+            statements: &statements,
+            classes: &classes,
+            tolerance,
+            has_shell,
+        };
+        let objects = objects::objects(&evidence, rules, grouping::group(&evidence));
+        let mut object_of = vec![0; pieces.len()];
+        objects
+            .iter()
+            .enumerate()
+            .for_each(|(index, object)| object.pieces.iter().for_each(|&piece| object_of[piece] = index));
+        let mut scene = Self {
+            nodes,
+            labels,
+            instances,
+            splits,
+            classes,
+            metres_per_unit,
+            wrong_unit,
+            file_bounds,
+            pieces,
+            contacts,
+            objects,
+            object_of,
+            has_shell,
+            notes,
+        };
+        let guess = |object: &Object| {
+            object.class.is_none().then(|| scene.classes.find(guess::resemblance(&scene, object)?))?
+        };
+        let guesses = parallel::map(&scene.objects, guess);
+        scene.objects.iter_mut().zip(guesses).for_each(|(object, guess)| object.guess = guess);
+        scene
+    }
+
+    /// A point as reports give it: in the file's units, to a micrometre or better, and never `-0.0`.
+    pub fn in_file_units(&self, point: Vec3) -> [f64; 3] {
+        let steps = if self.metres_per_unit > 1.0 { 1e10 } else { 1e7 };
+        point.to_array().map(|metres| (metres / self.metres_per_unit * steps).round() / steps + 0.0)
+    }
+
+    pub fn owner(&self, piece: usize) -> &Object {
+        &self.objects[self.object_of[piece]]
+    }
+
+    pub fn label(&self, piece: usize) -> Option<&Label> {
+        self.pieces[piece].node().map(|node| &self.labels[node])
+    }
+
+    pub fn node_name(&self, piece: usize) -> Option<&str> {
+        self.nodes[self.pieces[piece].node()?].name.as_deref()
+    }
+
+    pub fn is(&self, object: &Object, class: &str) -> bool {
+        self.classes.is(object.class, class)
+    }
+
+    /// Each of the object's pieces with each piece of another object that it touches.
+    pub fn touching(&self, object: &Object) -> impl Iterator<Item = (usize, usize)> {
+        let pairs = object.pieces.iter().flat_map(|&piece| self.contacts.of(piece).map(move |other| (piece, other)));
+        pairs.filter(|&(piece, other)| self.object_of[piece] != self.object_of[other])
+    }
+
+    /// The height of the floor under a point, or beside it: a handle on a door may have no floor straight below.
+    pub fn floor_under(&self, point: Vec3) -> Option<f64> {
+        let is_floor = |piece: usize| matches!(self.pieces[piece].shell, Some(Shell::Floor | Shell::Enclosure));
+        let origins = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|aside| point + aside * 0.2);
+        origins.into_iter().find_map(|origin| Some(point.y - self.pieces.cast(origin, Vec3::NEG_Y, 4.0, is_floor)?.1))
+    }
+}

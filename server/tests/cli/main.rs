@@ -1,0 +1,6 @@
+//! The `roomgate` binary, run as a user runs it.
+
+mod check;
+mod files;
+mod project;
+mod settings;

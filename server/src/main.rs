@@ -24,6 +24,8 @@ struct Cli {
 enum Command {
     /// Check .glb or .gltf files for floating, overlapping and mis-sized objects
     Check(commands::check::Args),
+    /// Say what a kind of finding means and how to mend it
+    Explain(commands::explain::Args),
     /// Print the built-in rules as TOML, or the JSON Schema of roomgate.toml
     Rules(commands::rules::Args),
 }
@@ -31,6 +33,7 @@ enum Command {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Check(args) => commands::check::run(args),
+        Command::Explain(args) => commands::explain::run(args),
         Command::Rules(args) => commands::rules::run(args),
     }
 }

@@ -32,22 +32,6 @@ pub struct Unchanged {
     pub worse: bool,
 }
 
-impl Kind {
-    /// Whether the fault belongs to both objects alike.
-    pub(super) fn is_between_two(self) -> bool {
-        matches!(self, Self::Intersection | Self::TextileClash | Self::Duplicate)
-    }
-
-    /// The same for kinds that a small move turns into each other.
-    fn family_in_baseline(self) -> Self {
-        match self {
-            Self::NotGrounded => Self::Floating,
-            Self::TextileClash | Self::Duplicate => Self::Intersection,
-            other => other,
-        }
-    }
-}
-
 impl Comparison {
     /// `rules` are those that `now` was made with.
     pub fn new(earlier: &Report, now: &Report, rules: &Rules) -> Self {
@@ -56,11 +40,11 @@ impl Comparison {
         let mut alike: BTreeMap<_, [Vec<&Finding>; 2]> = BTreeMap::new();
         for finding in faults(earlier) {
             if let Some(keys) = keys_now(finding, &objects) {
-                alike.entry((finding.kind.family_in_baseline(), keys)).or_default()[0].push(finding);
+                alike.entry((finding.kind.family(), keys)).or_default()[0].push(finding);
             }
         }
         for finding in faults(now) {
-            alike.entry((finding.kind.family_in_baseline(), keys(finding))).or_default()[1].push(finding);
+            alike.entry((finding.kind.family(), keys(finding))).or_default()[1].push(finding);
         }
 
         let mut surviving = BTreeSet::new();
@@ -98,7 +82,7 @@ fn faults(report: &Report) -> impl Iterator<Item = &Finding> {
 
 /// The keys of the objects at fault.
 fn keys(finding: &Finding) -> BTreeSet<&str> {
-    let other = finding.other_key.as_deref().filter(|_| finding.kind.is_between_two());
+    let other = finding.other_key.as_deref().filter(|_| finding.kind.is_overlap());
     other.into_iter().chain([finding.object_key.as_str()]).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The report as JUnit XML: a suite for each file and a case for each cause.
 
-use super::outcome::{Item, Standing, kind_name, place, sections, worsening};
+use super::outcome::{Item, Standing, place, sections, worsening};
 use super::{Comparison, Outcome, Report, Severity, Verdict, plain};
 
 /// The element inside a test case. A case without one has passed.
@@ -63,7 +63,7 @@ fn findings(report: &Report, baseline: Option<&Comparison>) -> Vec<Case> {
         }
     }
     cases.extend(report.unchecked.iter().map(|unchecked| Case {
-        class: kind_name(unchecked.kind),
+        class: unchecked.kind.name(),
         name: format!("{} is measured", unchecked.object),
         mark: Some(Mark::Failure),
         message: unchecked.reason.clone(),
@@ -71,7 +71,7 @@ fn findings(report: &Report, baseline: Option<&Comparison>) -> Vec<Case> {
     }));
     cases.extend(report.findings.iter().filter_map(|finding| {
         Some(Case {
-            class: kind_name(finding.kind),
+            class: finding.kind.name(),
             name: format!("{} ({})", finding.object, finding.id),
             mark: Some(Mark::Skipped),
             message: format!("waived: {}", finding.waived.as_ref()?),
@@ -90,7 +90,7 @@ fn item_case(item: &Item, mark: Option<Mark>, standing: Option<Standing>, baseli
         format!("{standing}{severity}{}{worse}, at {} in Blender's axes", finding.message, place(finding))
     });
     Case {
-        class: kind_name(lead.kind),
+        class: lead.kind.name(),
         // Without the measurement, so that a CI server follows the case from run to run.
         name: format!("{} ({})", lead.object, lead.id),
         mark,

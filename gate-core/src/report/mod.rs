@@ -6,6 +6,7 @@ mod finding;
 mod groups;
 mod json;
 mod junit;
+mod kinds;
 mod outcome;
 mod plain;
 mod summary;

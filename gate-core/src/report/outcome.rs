@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Comparison, Finding, Group, Kind, Report, Severity};
+use super::{Comparison, Finding, Group, Report, Severity};
 
 pub struct Outcome {
     /// As the user named it.
@@ -92,8 +92,4 @@ pub(super) fn place(finding: &Finding) -> String {
     // Adding zero turns -0 into 0.
     let [x, y, z] = [x, -z, y].map(|coordinate| (coordinate * 1000.0).round() / 1000.0 + 0.0);
     format!("x {x:.3}, y {y:.3}, z {z:.3}")
-}
-
-pub(super) fn kind_name(kind: Kind) -> String {
-    serde_json::to_value(kind).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
 }

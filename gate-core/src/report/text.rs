@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use anstyle::{AnsiColor, Style};
 
-use super::outcome::{Item, Section, kind_name, place, sections, worsening};
+use super::outcome::{Item, Section, place, sections, worsening};
 use super::{Comparison, Finding, Outcome, Report, Severity, Verdict, plain};
 
 const BOLD: Style = Style::new().bold();
@@ -48,7 +48,7 @@ impl Display for Page<'_> {
         self.remarks(out)?;
         writeln!(out)?;
         if let Some(item) = sections.iter().filter(|section| !section.is_past()).flat_map(|s| &s.items).next() {
-            let kind = kind_name(item.group.lead.kind);
+            let kind = item.group.lead.kind.name();
             writeln!(out, "{DIM}Places are in Blender's axes (Z up) and the file's units.{DIM:#}")?;
             writeln!(out, "{DIM}To learn about a kind of finding: roomgate explain {kind}{DIM:#}")?;
         }
@@ -96,7 +96,7 @@ impl Page<'_> {
         writeln!(out, "\n{style}{label:>9}{style:#}  {BOLD}{}{BOLD:#}{growth}", plain(headline))?;
 
         let room = lead.room.as_ref().map(|room| format!(" in {}", plain(room))).unwrap_or_default();
-        writeln!(out, "{INDENT}{DIM}{}{room} at {}  id {}{DIM:#}", kind_name(lead.kind), place(lead), plain(&lead.id))?;
+        writeln!(out, "{INDENT}{DIM}{}{room} at {}  id {}{DIM:#}", lead.kind.name(), place(lead), plain(&lead.id))?;
 
         let mut listed: Vec<&Finding> = group.findings().skip(usize::from(!is_summary)).collect();
         listed.sort_by_key(|finding| worsening(finding, self.baseline()).is_none());
@@ -116,7 +116,7 @@ impl Page<'_> {
     fn remarks(&self, out: &mut Formatter) -> fmt::Result {
         let mut remarks = Vec::new();
         for unchecked in &self.report.unchecked {
-            let (object, kind) = (&unchecked.object, kind_name(unchecked.kind));
+            let (object, kind) = (&unchecked.object, unchecked.kind.name());
             remarks.push((RED, "unchecked", format!("{object}, for {kind}: {}", unchecked.reason)));
         }
         for finding in self.report.findings.iter().filter(|finding| finding.severity == Severity::Info) {

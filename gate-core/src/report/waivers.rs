@@ -44,7 +44,7 @@ fn names(waiver: &Waiver, finding: &Finding) -> bool {
     let is_party = |name: &String| {
         *name == finding.object
             || *name == finding.object_key
-            || finding.kind.is_between_two() && [&finding.other, &finding.other_key].contains(&&Some(name.clone()))
+            || finding.kind.is_overlap() && [&finding.other, &finding.other_key].contains(&&Some(name.clone()))
     };
     (waiver.id.is_some() || waiver.object.is_some())
         && waiver.id.as_ref().is_none_or(|id| *id == finding.id)

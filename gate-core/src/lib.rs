@@ -10,6 +10,6 @@ pub mod rules;
 mod scene;
 mod sets;
 
-pub use checks::explain;
+pub use checks::{explain, length};
 pub use inspection::{CheckError, Inspection, Options, Surface, check, inspect};
 pub use scene::Shell;

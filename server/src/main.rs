@@ -28,6 +28,12 @@ enum Command {
     Explain(commands::explain::Args),
     /// Print the built-in rules as TOML, or the JSON Schema of roomgate.toml
     Rules(commands::rules::Args),
+    /// Serve the portal, where rooms are checked and shown in the browser
+    #[cfg(feature = "portal")]
+    Serve(commands::serve::Args),
+    /// Serve the portal with a sample flat loaded
+    #[cfg(feature = "portal")]
+    Demo(commands::serve::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -35,6 +41,10 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Check(args) => commands::check::run(args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Rules(args) => commands::rules::run(args),
+        #[cfg(feature = "portal")]
+        Command::Serve(args) => commands::serve::run(&args, commands::serve::Start::Empty),
+        #[cfg(feature = "portal")]
+        Command::Demo(args) => commands::serve::run(&args, commands::serve::Start::SampleFlat),
     }
 }
 

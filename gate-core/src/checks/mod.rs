@@ -18,6 +18,7 @@ mod unstable;
 
 pub use causes::findings;
 use fault::Fault;
+pub use fault::length;
 
 use crate::parallel;
 use crate::report::Kind;

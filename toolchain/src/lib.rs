@@ -1,0 +1,67 @@
+//! Finds the programs that building and testing need, and installs those that are missing.
+
+pub mod chromium;
+pub mod python;
+pub mod wasm;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, io};
+
+use anyhow::{Context, Result, ensure};
+
+/// The root of the checkout that is being built.
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate lies inside the workspace")
+}
+
+/// Where cargo leaves what it builds.
+pub fn target_dir() -> PathBuf {
+    workspace().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// The folder that holds everything installed here. It can be deleted at any time.
+pub fn cache() -> Result<PathBuf> {
+    let folder = match env::var_os("ROOMGATE_CACHE") {
+        Some(folder) => std::path::absolute(folder)?,
+        None => dirs::cache_dir().context("this user has no cache folder; set ROOMGATE_CACHE")?.join("roomgate"),
+    };
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    Ok(folder)
+}
+
+/// Runs a command to success. Its output goes to stderr, because cargo takes a build script's stdout as instructions.
+pub fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let status =
+        command.stdin(Stdio::null()).stdout(io::stderr()).status().with_context(|| format!("cannot run {program}"))?;
+    let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
+    ensure!(status.success(), "`{program} {}` failed ({status})", arguments.join(" "));
+    Ok(())
+}
+
+/// The cache folder `name`, filled by `install` unless a finished installation of the same `recipe` is there.
+fn installed(name: &str, recipe: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let cache = cache()?;
+    // Parallel builds and tests would otherwise install over each other.
+    let lock = File::create(cache.join(format!("{name}.lock")))?;
+    lock.lock()?;
+    let folder = cache.join(name);
+    let receipt = folder.join("roomgate-receipt");
+    if fs::read_to_string(&receipt).ok().as_deref() != Some(recipe) {
+        ensure_online(name)?;
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        install(&folder)?;
+        fs::write(receipt, recipe)?;
+    }
+    Ok(folder)
+}
+
+fn ensure_online(wanted: &str) -> Result<()> {
+    let offline = env::var("CARGO_NET_OFFLINE").is_ok_and(|value| value == "true");
+    ensure!(!offline, "{wanted} is missing, and CARGO_NET_OFFLINE forbids installing it");
+    Ok(())
+}

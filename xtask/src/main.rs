@@ -1,0 +1,69 @@
+//! The project's chores. Each installs what it needs; `docs/development.md` says where.
+
+use std::env;
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use toolchain::{cache, python, target_dir, wasm, workspace};
+
+const USAGE: &str = "usage: cargo xtask COMMAND
+
+  test [ARGS]   every test, in Chromium too; ARGS go to cargo test
+  lint          rustfmt, clippy, ruff and mypy
+  bench [ARGS]  a release build against the yardstick's baselines; ARGS go to compare.py";
+
+fn main() -> ExitCode {
+    let mut arguments = env::args_os().skip(1);
+    let command = arguments.next().unwrap_or_default();
+    let arguments: Vec<OsString> = arguments.collect();
+    let outcome = match command.to_str() {
+        Some("test") => run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(arguments)),
+        Some("lint") => lint(),
+        Some("bench") => bench(&arguments),
+        _ => Err(anyhow!(USAGE)),
+    };
+    outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        eprintln!("{error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn lint() -> Result<()> {
+    const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+    let python = python::for_tests()?;
+    let outcomes = [
+        run(cargo().args(["fmt", "--all", "--check"])),
+        run(cargo().args(["clippy", "--workspace", "--all-targets", "--locked"]).args(DENY_WARNINGS)),
+        run(wasm::cargo("clippy")?.args(DENY_WARNINGS)),
+        run(Command::new(&python).args(["-m", "ruff", "check"])),
+        run(Command::new(&python).args(["-m", "mypy"])),
+    ];
+    let failures: Vec<String> = outcomes.into_iter().filter_map(|outcome| Some(outcome.err()?.to_string())).collect();
+    ensure!(failures.is_empty(), failures.join("\n"));
+    Ok(())
+}
+
+fn bench(arguments: &[OsString]) -> Result<()> {
+    let without_baselines = arguments.last().is_some_and(|last| last == "--skip");
+    let python = if without_baselines { python::for_tests()? } else { python::for_benchmarks()? };
+    run(cargo().args(["build", "--release", "--locked"]))?;
+    let roomgate = target_dir().join("release").join(format!("roomgate{}", env::consts::EXE_SUFFIX));
+    let mut compare = Command::new(python);
+    compare.arg("tests/yardstick/compare.py").arg("--roomgate").arg(roomgate);
+    run(compare.arg("--cache").arg(cache()?.join("yardstick")).args(arguments))
+}
+
+fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// Unlike [`toolchain::run`], it leaves results on stdout.
+fn run(command: &mut Command) -> Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args()).map(|word| word.to_string_lossy());
+    let line = words.collect::<Vec<_>>().join(" ");
+    eprintln!("$ {line}");
+    let status = command.current_dir(workspace()).status().with_context(|| format!("cannot run `{line}`"))?;
+    ensure!(status.success(), "`{line}` failed");
+    Ok(())
+}

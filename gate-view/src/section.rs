@@ -93,6 +93,11 @@ pub fn through(soup: &Soup, fault: &Fault, facing: Vector) -> Option<Section> {
         triangles.filter_map(|(triangle, _)| sheet.slice(triangle)).map(length_in_view).sum::<f64>().min(2.0)
     };
 
+    // A cut that heads into the object shows its true shape; one along its edge shows a sliver.
+    let faulty = near.iter().filter(|(_, piece)| fault.has(*piece));
+    let inwards: Vector = faulty.map(|(triangle, _)| (triangle.center() - fault.middle()).normalize_or_zero()).sum();
+    let inwards = inwards.reject_from(axis).normalize_or_zero();
+
     let upright = axis.cross(Vector::Y).normalize_or_zero();
     let first = if axis.y.abs() > 0.99 { Vector::X.reject_from(axis).normalize() } else { upright };
     let sheets = (0..TURNS).flat_map(|turn| {
@@ -104,7 +109,7 @@ pub fn through(soup: &Soup, fault: &Fault, facing: Vector) -> Option<Section> {
     let scored = sheets.filter_map(|sheet| {
         let faulty = Some(shown(&sheet, Role::Faulty)).filter(|length| *length > 0.0)?;
         let slant = (sheet.normal.y.abs() * PI).sin() + 0.5 * sheet.normal.y.abs();
-        Some((faulty + shown(&sheet, Role::Other) - slant, sheet))
+        Some((faulty + shown(&sheet, Role::Other) - slant - sheet.normal.dot(inwards).abs(), sheet))
     });
     let (_, sheet) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
 

@@ -18,6 +18,14 @@ pub struct Soup {
     tree: Bvh,
 }
 
+/// What a triangle is part of.
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub piece: u32,
+    pub is_shell: bool,
+    pub is_wall: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub distance: f64,
@@ -35,21 +43,23 @@ impl Soup {
         soup
     }
 
-    fn run(&self, leaf: u32) -> impl Iterator<Item = (Triangle, u32)> {
+    fn run(&self, leaf: u32) -> impl Iterator<Item = (Triangle, Owner)> {
         let (batch, first) = self.runs[leaf as usize];
         let batch = &self.batches[batch];
         batch.triangles[first..].iter().take(RUN).map(|corners| {
             let points = corners.map(|corner| Vector::from(batch.positions[usize::from(corner)].map(f64::from)));
-            (Triangle::from(points), batch.pieces[usize::from(corners[0])])
+            let (piece, cut) = (batch.pieces[usize::from(corners[0])], batch.cuts.get(usize::from(corners[0])));
+            let owner = Owner { piece, is_shell: cut.is_some(), is_wall: cut.is_some_and(|cut| cut[1] == 0.0) };
+            (Triangle::from(points), owner)
         })
     }
 
-    /// The first `wanted` piece on the way from one point to another.
-    pub fn cast(&self, from: Vector, to: Vector, wanted: impl Fn(u32) -> bool) -> Option<Hit> {
+    /// The first `wanted` surface on the way from one point to another.
+    pub fn cast(&self, from: Vector, to: Vector, wanted: impl Fn(Owner) -> bool) -> Option<Hit> {
         let ray = Ray::new(from, (to - from).try_normalize()?);
         let nearest_in = |leaf, reach| {
-            let hits = self.run(leaf).filter(|(_, piece)| wanted(*piece)).filter_map(|(triangle, piece)| {
-                Some(Hit { distance: triangle.cast_local_ray(&ray, reach, false)?, piece })
+            let hits = self.run(leaf).filter(|(_, owner)| wanted(*owner)).filter_map(|(triangle, owner)| {
+                Some(Hit { distance: triangle.cast_local_ray(&ray, reach, false)?, piece: owner.piece })
             });
             hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
         };
@@ -61,7 +71,9 @@ impl Soup {
     /// The triangles, with their pieces, whose boxes pass a test that also holds for every larger box.
     pub fn select(&self, test: impl Fn(&Aabb) -> bool + Copy) -> Vec<(Triangle, u32)> {
         let near = self.tree.leaves(move |node| test(&node.aabb())).flat_map(|leaf| self.run(leaf));
-        near.filter(|(triangle, _)| test(&triangle.local_aabb())).collect()
+        near.filter(|(triangle, _)| test(&triangle.local_aabb()))
+            .map(|(triangle, owner)| (triangle, owner.piece))
+            .collect()
     }
 }
 

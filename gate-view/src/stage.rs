@@ -29,6 +29,8 @@ pub struct Overview {
     pub bounds: [[f32; 3]; 2],
     /// The part worth looking at: without backdrops, grounds and strays.
     pub furnished: [[f32; 3]; 2],
+    /// Around Y from +Z, in radians: where the whole room is best seen from.
+    pub bearing: f32,
     /// The height of each storey's floor, from the lowest up. Never empty.
     pub floors: Vec<f32>,
     pub paints: Vec<Paint>,
@@ -83,6 +85,7 @@ impl Stage {
         let overview = Overview {
             bounds: corners(&bounds),
             furnished: corners(&furnished(&objects, &shell).unwrap_or(bounds)),
+            bearing: viewpoint::best_corner(&soup, &objects) as f32,
             floors: floors.iter().map(|&height| height as f32).collect(),
             paints: appearance.materials.iter().map(Paint::from).chain([Paint::default()]).collect(),
             batches: soup.batches.len(),
@@ -125,7 +128,7 @@ impl Stage {
                 findings.extend(marker.pieces.iter().map(|&piece| (piece, index)));
             }
         }
-        let hit = self.soup.cast(widen(from), widen(to), |piece| findings.contains_key(&piece))?;
+        let hit = self.soup.cast(widen(from), widen(to), |owner| findings.contains_key(&owner.piece))?;
         Some(findings[&hit.piece])
     }
 }
@@ -186,7 +189,7 @@ fn furnished(objects: &[Aabb], shell: &[ShellFace]) -> Option<Aabb> {
     };
     let (last, strays) = (objects.len().checked_sub(1)?, objects.len() / 10);
     let core = Aabb::new(quantile(|object| object.mins, strays), quantile(|object| object.maxs, last - strays));
-    let reach = core.loosened(0.6 * core.extents().max_element().max(2.5));
+    let reach = core.loosened((0.6 * core.extents().max_element()).max(4.0));
     let boxes = objects.iter().copied().chain(shell.iter().map(|face| face.triangle.local_aabb()));
     Some(boxes.filter(|bounds| reach.contains(bounds)).fold(core, |all, bounds| all.merged(&bounds)))
 }

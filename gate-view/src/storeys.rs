@@ -20,7 +20,9 @@ pub fn floors(shell: &[ShellFace], objects: &[Aabb], scene: &Aabb) -> Vec<f64> {
         let standing = objects.iter().filter(|object| object.maxs.y > height + 0.3);
         standing.map(|object| (0.15 - (object.mins.y - height).abs()).max(0.0)).sum()
     };
-    let heights = areas.into_iter().filter(|(_, area)| *area >= 2.0).map(|(step, _)| step as f64 * LEVEL_STEP);
+    // Window sills, beams and the tops of walls are much smaller than a floor.
+    let least = areas.values().fold(2.0_f64, |least, area| least.max(0.15 * area)).min(12.0);
+    let heights = areas.into_iter().filter(|(_, area)| *area >= least).map(|(step, _)| step as f64 * LEVEL_STEP);
     let mut levels: Vec<(f64, f64)> = heights.map(|height| (height, support(height))).collect();
     levels.sort_by(|a, b| b.1.total_cmp(&a.1));
 

@@ -1,1 +1,7 @@
+//! Tests of the built `roomgate` binary. `cargo xtask test` builds it first.
 
+mod accuracy;
+mod page;
+mod parity;
+mod serving;
+mod support;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{ensure_online, run};
+use crate::{ensure_online, lock, run};
 
 pub struct Chromium {
     pub browser: PathBuf,
@@ -15,6 +15,8 @@ pub struct Chromium {
 
 /// From the settings or PATH, else from Debian's packages.
 pub fn find_or_install() -> Result<Chromium> {
+    // Tests run side by side, and must neither install twice nor find half an installation.
+    let _lock = lock("chromium")?;
     if let Some(found) = find() {
         return Ok(found);
     }

@@ -43,11 +43,8 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// The cache folder `name`, filled by `install` unless a finished installation of the same `recipe` is there.
 fn installed(name: &str, recipe: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let cache = cache()?;
-    // Parallel builds and tests would otherwise install over each other.
-    let lock = File::create(cache.join(format!("{name}.lock")))?;
-    lock.lock()?;
-    let folder = cache.join(name);
+    let _lock = lock(name)?;
+    let folder = cache()?.join(name);
     let receipt = folder.join("roomgate-receipt");
     if fs::read_to_string(&receipt).ok().as_deref() != Some(recipe) {
         ensure_online(name)?;
@@ -58,6 +55,13 @@ fn installed(name: &str, recipe: &str, install: impl FnOnce(&Path) -> Result<()>
         fs::write(receipt, recipe)?;
     }
     Ok(folder)
+}
+
+/// Keeps parallel builds and tests from installing over each other, until it is dropped.
+fn lock(name: &str) -> Result<File> {
+    let file = File::create(cache()?.join(format!("{name}.lock")))?;
+    file.lock()?;
+    Ok(file)
 }
 
 fn ensure_online(wanted: &str) -> Result<()> {

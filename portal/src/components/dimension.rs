@@ -6,8 +6,8 @@ use three_d::{InnerSpace, Vec2, vec2};
 /// Below this many pixels the arrows point at the ends from outside.
 const ROOM_FOR_ARROWS: f32 = 34.0;
 
-/// The measurement between two places of a picture of `size`, all in pixels. The label stands `reach` to one side.
-pub fn dimension(ends: [[f32; 2]; 2], label: String, size: [f32; 2], reach: f32) -> impl IntoView {
+/// The measurement between two places of a picture, in pixels. The label stands `reach` to one side.
+pub fn dimension(ends: [[f32; 2]; 2], label: String, reach: f32) -> impl IntoView {
     let [start, end] = ends.map(Vec2::from);
     let length = (end - start).magnitude();
     let along = if length > 0.01 { (end - start) / length } else { Vec2::unit_y() };
@@ -23,10 +23,10 @@ pub fn dimension(ends: [[f32; 2]; 2], label: String, size: [f32; 2], reach: f32)
     }
 
     let (middle, half) = ((start + end) / 2.0, vec2(11.0 + 3.9 * label.chars().count() as f32, 12.0));
-    // To the right or above, unless that is near the picture's edge.
-    let side = if across.x - across.y < 0.0 { -across } else { across };
+    // To the left or above, away from the detail drawing, unless that is near the picture's edge.
+    let side = if across.x + across.y > 0.0 { -across } else { across };
     let offset = side * (reach + (side.x * half.x).abs() + (side.y * half.y).abs());
-    let fits = |at: Vec2| at.x + half.x < size[0] && at.y > half.y;
+    let fits = |at: Vec2| at.x > half.x && at.y > half.y;
     let (side, tag) = if fits(middle + offset) { (side, middle + offset) } else { (-side, middle - offset) };
     view! {
         <g class="dimension">

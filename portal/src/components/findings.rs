@@ -42,6 +42,7 @@ pub fn Findings(review: Review, checked: Arc<Checked>) -> impl IntoView {
             <div class="scroller">
                 {remarks("Could not be checked", "unchecked", unchecked)}
                 {remarks("Assumptions", "notes", notes)}
+                <p class="sound" hidden={fault_count > 0}>"Nothing was found that floats, overlaps or is the wrong size."</p>
                 <ol class="faults">{paged(fault_count, fault)}</ol>
                 <button
                     class="fold"

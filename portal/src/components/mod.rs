@@ -6,6 +6,7 @@ mod findings;
 mod header;
 mod icon;
 mod overlay;
+mod pins;
 mod viewport;
 mod welcome;
 

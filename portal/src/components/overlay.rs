@@ -9,9 +9,9 @@ use leptos::prelude::*;
 use super::dimension::dimension;
 use super::findings::step;
 use super::icon::{self, icon};
+use super::pins::Pins;
 use crate::models::{Review, words};
 
-const MOST_PINS: usize = 60;
 /// The side of the detail drawing, in its own units.
 const DETAIL: f32 = 220.0;
 
@@ -21,39 +21,13 @@ fn chosen(review: Review) -> Option<Finding> {
 
 #[component]
 pub fn Overlay(review: Review) -> impl IntoView {
-    let pins = move || {
-        let (checked, overview, storey) = (review.checked()?, review.overview.get()?, review.storey.get());
-        let on_storey = checked.faults.iter().zip(1..).filter(|(item, _)| overview.markers[item.lead].storey == storey);
-        let mut pins: Vec<_> = on_storey.take(MOST_PINS).collect();
-        // The gravest are drawn last, on top.
-        pins.reverse();
-        let pin = |(item, number): (&crate::models::Item, usize)| {
-            let (index, marker) = (item.lead, &overview.markers[item.lead]);
-            let [low, high] = marker.bounds;
-            let top = [(low[0] + high[0]) / 2.0, high[1], (low[2] + high[2]) / 2.0];
-            let at = move || review.lens.get().and_then(|lens| lens.place(top)).unwrap_or([-99.0; 2]);
-            view! {
-                <g
-                    class=format!("pin {}", words::severity(marker.severity))
-                    transform=move || format!("translate({:.1} {:.1})", at()[0], at()[1])
-                    on:click=move |_| review.select(Some(index))
-                >
-                    <title>{plain(&item.headline).into_owned()}</title>
-                    <path d="M0 0v-9" />
-                    <rect x="-10" y="-28" width="20" height="20" />
-                    <text y="-18">{number}</text>
-                </g>
-            }
-        };
-        review.selected.get().is_none().then(|| pins.into_iter().map(pin).collect_view())
-    };
     let measurement = move || {
         let (lens, finding) = (review.lens.get()?, chosen(review)?);
         let [start, end] = review.overview.get()?.markers[review.selected.get()?].points.map(|point| lens.place(point));
         let label = words::measurement(&finding).unwrap_or_else(|| words::kind(finding.kind).into());
-        Some(dimension([start?, end?], label, lens.size, 64.0))
+        Some(dimension([start?, end?], label, 64.0))
     };
-    view! { <svg class="overlay" aria-hidden="true">{pins} {measurement}</svg> }
+    view! { <svg class="overlay" aria-hidden="true"><Pins review /> {measurement}</svg> }
 }
 
 #[component]
@@ -79,7 +53,7 @@ pub fn Detail(review: Review) -> impl IntoView {
             <figure class=format!("detail {}", words::severity(finding.severity))>
                 <svg viewBox=format!("0 0 {DETAIL} {DETAIL}") role="img" aria-label="A magnified cut through the fault">
                     {outlines.iter().map(outline).collect_view()}
-                    {words::measurement(&finding).map(|label| dimension(ends, label, [DETAIL; 2], 22.0))}
+                    {words::measurement(&finding).map(|label| dimension(ends, label, 18.0))}
                 </svg>
                 <figcaption>
                     <b>{if from_above { "Section from above" } else { "Section" }}</b>

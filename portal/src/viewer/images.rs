@@ -1,6 +1,6 @@
 //! Lets the browser decode and shrink a texture.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, JSON, Uint8Array};
 use leptos::prelude::window;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, ImageBitmap, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
@@ -25,7 +25,9 @@ pub async fn decode_image(file: &Uint8Array, among: usize) -> Outcome<Pixels> {
     let [width, height] = [bitmap.width(), bitmap.height()].map(|side| f64::from(side).min(longest));
 
     let canvas = OffscreenCanvas::new(width as u32, height as u32).map_err(describe)?;
-    let context = canvas.get_context("2d").map_err(describe)?.ok_or("no 2D canvas")?;
+    // Keeps the canvas off the graphics card, from which reading it back would stall the page.
+    let options = JSON::parse(r#"{"willReadFrequently": true}"#).map_err(describe)?;
+    let context = canvas.get_context_with_context_options("2d", &options).map_err(describe)?.ok_or("no 2D canvas")?;
     let context: OffscreenCanvasRenderingContext2d = context.unchecked_into();
     context.draw_image_with_image_bitmap_and_dw_and_dh(&bitmap, 0.0, 0.0, width, height).map_err(describe)?;
     bitmap.close();

@@ -212,7 +212,7 @@ fn home(scene: &Scene, storey: usize, size: [f32; 2]) -> Orbit {
     if storey > 0 {
         low[1] = scene.overview.floors.get(storey).map_or(low[1], |floor| floor.min(high[1]));
     }
-    Orbit::around([low, high], size)
+    Orbit::around([low, high], scene.overview.bearing, size)
 }
 
 fn span(scene: &Scene) -> f32 {

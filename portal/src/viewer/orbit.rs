@@ -15,7 +15,7 @@ pub struct Orbit {
     bearing: f32,
     elevation: f32,
     pub distance: f32,
-    /// From the target to a point that is surely in the room, since a target may lie inside a wall.
+    /// From the target to the focus.
     lead: Vec3,
 }
 
@@ -25,11 +25,11 @@ fn half_height() -> f32 {
 
 impl Orbit {
     /// From above a corner, as close as shows the whole box in a picture of this `size`.
-    pub fn around([low, high]: [[f32; 3]; 2], size: [f32; 2]) -> Self {
+    pub fn around([low, high]: [[f32; 3]; 2], bearing: f32, size: [f32; 2]) -> Self {
         let (low, high) = (Vec3::from(low), Vec3::from(high));
         let mut target = (low + high) / 2.0;
         target.y -= 0.16 * (high.y - low.y);
-        let mut orbit = Self { target, bearing: 0.6, elevation: 0.72, distance: CLOSEST, lead: Vec3::zero() };
+        let mut orbit = Self { target, bearing, elevation: 0.72, distance: CLOSEST, lead: Vec3::zero() };
         let [right, up, back] = orbit.axes();
         let [wide, tall] = size.map(|side| 0.96 * half_height() * side / size[0].min(size[1]));
         for corner in 0..8 {
@@ -41,11 +41,11 @@ impl Orbit {
         orbit
     }
 
-    pub fn at(Viewpoint { eye, target }: Viewpoint) -> Self {
+    pub fn at(Viewpoint { eye, target, focus }: Viewpoint) -> Self {
         let offset = Vec3::from(eye) - Vec3::from(target);
         let distance = offset.magnitude().max(CLOSEST);
         let (bearing, elevation) = (offset.x.atan2(offset.z), (offset.y / distance).asin().clamp(-STEEPEST, STEEPEST));
-        Self { target: target.into(), bearing, elevation, distance, lead: offset * 0.5 }
+        Self { target: target.into(), bearing, elevation, distance, lead: Vec3::from(focus) - Vec3::from(target) }
     }
 
     /// Right, up and back.

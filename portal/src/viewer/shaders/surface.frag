@@ -27,7 +27,8 @@ vec3 linear(vec3 srgb) {
 }
 
 float openness() {
-    vec2 at = gl_FragCoord.xy / screen, pixel = 1.0 / vec2(textureSize(occlusion, 0));
+    // Sampled at the corners of its pixels, four taps average exactly four by four of them.
+    vec2 pixel = 1.0 / vec2(textureSize(occlusion, 0)), at = round(gl_FragCoord.xy / screen / pixel) * pixel;
     vec2 across = vec2(pixel.x, -pixel.y);
     return (texture(occlusion, at + pixel).r + texture(occlusion, at - pixel).r
         + texture(occlusion, at + across).r + texture(occlusion, at - across).r) / 4.0;
@@ -82,8 +83,10 @@ void main() {
     vec3 normal = length(smoothNormal) > 0.3 ? normalize(smoothNormal) : facet;
     normal *= dot(normal, facet) < 0.0 ? -1.0 : 1.0;
     vec3 albedo = baseColour.rgb * tint.rgb * linear(texel.rgb);
-    float shade = 0.7 + 0.3 * sqrt(dot(albedo, vec3(0.3, 0.6, 0.1)));
-    albedo = mix(albedo, linear(mark.rgb) * shade, mark.a * 0.97);
+    // A highlight keeps some of the material's lightness and pales towards the sky, so that its form still reads.
+    float pale = 0.1 * dot(albedo, vec3(0.3, 0.6, 0.1)) + 0.05 * max(normal.y, 0.0);
+    float shade = 0.72 + 0.2 * dot(normal, vec3(-0.6, 0.3, 0.5));
+    albedo = mix(albedo, linear(mark.rgb) * shade + pale, mark.a * 0.97);
     vec3 light = finish.z > 0.5 && pass == 0 ? albedo : lit(albedo, normal, toEye) + emissive * (1.0 - mark.a);
     // Bright surfaces are eased towards white instead of being clipped.
     light = mix(light, 1.0 - 0.3 * exp((0.7 - light) / 0.3), step(0.7, light));

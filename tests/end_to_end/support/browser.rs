@@ -1,0 +1,132 @@
+//! Headless Chromium, driven as a user would.
+
+use std::io::{Cursor, Read, Write};
+use std::net::TcpStream;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::elements::Element;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use toolchain::chromium;
+
+use super::Server;
+
+const PATIENCE: Duration = Duration::from_secs(120);
+/// WebGL without a graphics card, and no traffic but the test's.
+const FLAGS: &str = "--headless --window-size=1200,800 --use-angle=swiftshader --enable-unsafe-swiftshader \
+    --force-device-scale-factor=1 --disable-dev-shm-usage --disable-quic --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync";
+
+pub struct Browser {
+    pub client: Client,
+    pub downloads: TempDir,
+    session: String,
+    driver: Server,
+}
+
+impl Browser {
+    pub async fn open(url: &str, extra_flags: &[&str]) -> Result<Self> {
+        let programs = chromium::find_or_install()?;
+        let driver = Server::spawn(Command::new(programs.driver).arg("--port=0"), |line| {
+            Some(format!("127.0.0.1:{}", line.split_once("started successfully on port ")?.1.trim_end_matches('.')))
+        })?;
+        let as_root = chromium::running_as_root().then_some("--no-sandbox");
+        let flags: Vec<&str> = FLAGS.split_whitespace().chain(as_root).chain(extra_flags.iter().copied()).collect();
+        let downloads = tempfile::tempdir()?;
+        let preferences = json!({"download.default_directory": downloads.path()});
+        let capabilities = [
+            ("goog:chromeOptions".into(), json!({"binary": programs.browser, "args": flags, "prefs": preferences})),
+            ("timeouts".into(), json!({"script": PATIENCE.as_millis() as u64})),
+        ];
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let client = builder.capabilities(capabilities.into_iter().collect()).connect(&driver.url()).await?;
+        let session = client.session_id().await?.context("no session began")?;
+        let browser = Self { client, downloads, session, driver };
+        browser.client.goto(url).await?;
+        browser.find(".app").await?;
+        Ok(browser)
+    }
+
+    pub async fn until<T>(&self, what: &str, mut probe: impl AsyncFnMut() -> Result<Option<T>>) -> Result<T> {
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            if let Some(found) = probe().await? {
+                return Ok(found);
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        bail!("waited in vain for {what}; the page says:\n{}", self.run("return document.body.innerText").await?)
+    }
+
+    pub async fn find(&self, css: &str) -> Result<Element> {
+        self.until(css, async || Ok(self.client.find_all(Locator::Css(css)).await?.into_iter().next())).await
+    }
+
+    pub async fn count(&self, css: &str) -> Result<usize> {
+        Ok(self.client.find_all(Locator::Css(css)).await?.len())
+    }
+
+    /// Waits until the first element that matches holds the text.
+    pub async fn sees(&self, css: &str, text: &str) -> Result<()> {
+        let script = "return document.querySelector(arguments[0])?.textContent.includes(arguments[1])";
+        let holds =
+            async || Ok((self.client.execute(script, vec![css.into(), text.into()]).await? == true).then_some(()));
+        self.until(&format!("{text:?} in {css}"), holds).await
+    }
+
+    pub async fn run(&self, script: &str) -> Result<Value> {
+        Ok(self.client.execute(script, Vec::new()).await?)
+    }
+
+    pub async fn choose_files(&self, input: &str, files: &[PathBuf]) -> Result<()> {
+        let paths: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+        Ok(self.find(input).await?.send_keys(&paths.join("\n")).await?)
+    }
+
+    /// Presses the mouse at one place of the window and lets go at another.
+    pub async fn drag(&self, from: [f64; 2], to: [f64; 2]) -> Result<()> {
+        let go = |[x, y]: [f64; 2]| PointerAction::MoveTo { duration: None, x, y };
+        let button = MOUSE_BUTTON_LEFT;
+        let steps = [go(from), PointerAction::Down { button }, go(to), PointerAction::Up { button }];
+        Ok(self
+            .client
+            .perform_actions(steps.into_iter().fold(MouseActions::new("mouse".into()), InputSource::then))
+            .await?)
+    }
+
+    /// The places of the window where WebGL has drawn the red of an error.
+    pub async fn highlights(&self) -> Result<Vec<[f64; 2]>> {
+        self.find(".viewport.shown").await?;
+        let veil = |value: &str| {
+            format!(
+                "for (const e of document.querySelectorAll('.viewport > :not(canvas), .findings')) e.style.visibility = '{value}'"
+            )
+        };
+        self.run(&veil("hidden")).await?;
+        let png = self.client.screenshot().await?;
+        self.run(&veil("")).await?;
+
+        let mut reader = png::Decoder::new(Cursor::new(png)).read_info()?;
+        let mut bytes = vec![0; reader.output_buffer_size().context("the screenshot is too large")?];
+        let frame = reader.next_frame(&mut bytes)?;
+        let is_red = |pixel: &[u8]| pixel[0] > 150 && pixel[0] / 2 > pixel[1] && pixel[2] > pixel[1];
+        let pixels = bytes.chunks(frame.color_type.samples()).zip(0..).filter(|(pixel, _)| is_red(pixel));
+        Ok(pixels.map(|(_, index)| [index % frame.width, index / frame.width].map(f64::from)).collect())
+    }
+}
+
+/// Ends Chromium also when a test fails, where nothing can be awaited. Killing the driver would leave it running.
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let Ok(mut driver) = TcpStream::connect(&self.driver.address) else { return };
+        _ = driver.set_read_timeout(Some(Duration::from_secs(20)));
+        let request = format!("DELETE /session/{} HTTP/1.1\r\nHost: {}\r\n\r\n", self.session, self.driver.address);
+        _ = driver.write_all(request.as_bytes()).and_then(|()| driver.read_exact(&mut [0]));
+    }
+}

@@ -1,0 +1,31 @@
+mod browser;
+mod relay;
+mod rooms;
+mod server;
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, Output};
+
+pub use browser::Browser;
+pub use relay::Relay;
+pub use rooms::write_room;
+pub use server::Server;
+
+/// The binary that was built beside this test, unaffected by the user's settings and rules.
+pub fn roomgate() -> Command {
+    let test = env::current_exe().expect("a test knows its own path");
+    let profile = test.ancestors().nth(2).expect("tests lie in the deps folder of a profile");
+    let binary = profile.join(format!("roomgate{}", env::consts::EXE_SUFFIX));
+    assert!(binary.exists(), "{} is not built; run `cargo xtask test`", binary.display());
+    let mut command = Command::new(binary);
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("ROOMGATE_")) {
+        command.env_remove(name);
+    }
+    command.current_dir(profile);
+    command
+}
+
+pub fn check_natively(model: &Path) -> Output {
+    roomgate().args(["check", "--json"]).arg(model).output().expect("roomgate starts")
+}

@@ -56,7 +56,7 @@ impl Inspection {
     pub fn surfaces(&self, instance: usize) -> Vec<Surface> {
         let Self { scene, sources, .. } = self;
         let split = &scene.splits[scene.instances[instance].mesh];
-        let mut of_shape = vec![Surface::NONE; split.shapes.len().max(1)];
+        let mut of_shape = vec![Surface::NONE; split.shapes.len()];
         let first = sources.partition_point(|source| source.0 < instance);
         for &(_, shape, piece) in sources[first..].iter().take_while(|source| source.0 == instance) {
             of_shape[shape] = Surface {
@@ -65,7 +65,7 @@ impl Inspection {
                 shell: scene.pieces[piece].shell,
             };
         }
-        split.shape_of_each_triangle().into_iter().map(|shape| of_shape[shape as usize]).collect()
+        split.shape_of_each_triangle().map(|shape| shape.map_or(Surface::NONE, |shape| of_shape[shape])).collect()
     }
 }
 

@@ -67,6 +67,19 @@ fn is_seen_from(gate: &Gate, pairing: &Pairing, side: Vec3) -> bool {
     2 * covered <= seen
 }
 
+/// For something that may be let into `host` only while it shows: its top and the host's surface over it, if the
+/// host covers it. A basin in a cavity of its own shape overlaps nothing and is buried all the same.
+pub fn cover(gate: &Gate, inner: &Object, host: &Object) -> Option<[Vec3; 2]> {
+    let is = |object: &Object, wanted: &[String]| wanted.iter().any(|class| gate.scene.is(object, class));
+    let applies =
+        |rule: &Allowance| rule.only_if == Some(Condition::Exposed) && is(inner, &rule.classes) && is(host, &rule.into);
+    let (top, surface) = (inner.bounds.maxs.y, host.bounds.maxs.y);
+    let is_just_under = host.shell.is_none() && !host.is_mounted() && (gate.overlap..0.1).contains(&(surface - top));
+    let is_covered = || !is_seen_from(gate, &Pairing { inner, host, out: Vec3::Y }, Vec3::Y);
+    (is_just_under && gate.rules.allowances.values().any(applies) && is_covered())
+        .then(|| [top, surface].map(|y| inner.plan.middle_at(y)))
+}
+
 /// Whether every place where the two surfaces cross is on the container's inside or top.
 fn is_contained(gate: &Gate, overlap: &Overlap, container: &Object) -> bool {
     let is_on_outside = |point: Vec3| {

@@ -1,36 +1,21 @@
 //! Gathers faults that have one cause, puts the most visible first, and gives each a lasting id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Fault;
 use super::fault::length;
 use crate::geometry::Vec3;
 use crate::report::{Finding, Kind, Severity};
-use crate::scene::{Scene, Shell};
+use crate::scene::{ClassId, Scene, Shell};
 use crate::sets::Sets;
-
-fn is_overlap(kind: Kind) -> bool {
-    matches!(kind, Kind::Intersection | Kind::TextileClash | Kind::Duplicate)
-}
-
-/// Kinds that one fault may pass between as it changes share a word, and so an id.
-fn family(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Floating | Kind::DetachedPart | Kind::NotGrounded => "contact",
-        Kind::Intersection | Kind::TextileClash | Kind::Duplicate => "overlap",
-        Kind::Size | Kind::MountHeight | Kind::Scale => "size",
-        Kind::Unstable => "unstable",
-        Kind::Alignment => "alignment",
-    }
-}
 
 fn ids(scene: &Scene, faults: &[Fault]) -> Vec<String> {
     let mut seen: BTreeMap<String, usize> = BTreeMap::new();
     let id = |fault: &Fault| {
-        let other = fault.other(scene).filter(|_| is_overlap(fault.kind));
+        let other = fault.other(scene).filter(|_| fault.kind.is_overlap());
         let mut keys = [fault.object, other].map(|object| object.map_or("", |object| &scene.objects[object].key));
         keys.sort_unstable();
-        let text = [family(fault.kind), keys[0], keys[1], &fault.detail].join("\0");
+        let text = [fault.kind.family(), keys[0], keys[1], &fault.detail].join("\0");
         let repeats = seen.entry(text.clone()).and_modify(|count| *count += 1).or_default();
         format!("{:016x}", xxhash_rust::xxh64::xxh64(text.as_bytes(), *repeats as u64))
     };
@@ -43,10 +28,12 @@ enum Clue<'a> {
     Island(usize),
     /// One misplaced object runs into several things.
     Misplaced(usize),
-    /// Several things are off by the same amount, in tenths of a millimetre, from one thing.
-    SameOffset(&'static str, usize, i64),
+    /// Several things are off the same way, in tenths of a millimetre, from one thing.
+    SameOffset(&'static str, usize, [i64; 3]),
     /// Copies of an asset, or a rule of thumb, are wrong in the same way.
     SameSize(&'a str, i64),
+    /// Copies of an asset have the same fault: its kind, their class, their sides in centimetres, and the amount.
+    SameCopy(Kind, Option<ClassId>, [i64; 3], i64),
     /// Things were placed for a floor at another height than this one, in millimetres.
     FloorLevel(i64),
 }
@@ -60,16 +47,26 @@ fn sunk_below(scene: &Scene, fault: &Fault) -> Option<i64> {
 
 fn clues<'a>(scene: &Scene, fault: &'a Fault) -> Vec<Clue<'a>> {
     let amount = (fault.measured * 1e4).round() as i64;
+    let offset = (fault.points[1] - fault.points[0]).to_array().map(|metres| (metres * 1e4).round() as i64);
     let mut clues: Vec<Clue> = fault.island.map(Clue::Island).into_iter().collect();
     match (fault.kind, fault.object, fault.other(scene)) {
         (Kind::Size | Kind::MountHeight, ..) => clues.push(Clue::SameSize(&fault.detail, amount)),
         (Kind::Intersection | Kind::TextileClash, Some(object), Some(other)) => {
-            clues.extend([Clue::Misplaced(object), Clue::SameOffset("overlap", other, amount)]);
+            clues.extend([Clue::Misplaced(object), Clue::SameOffset("overlap", other, offset)]);
         }
-        (Kind::Floating | Kind::NotGrounded, _, Some(other)) => clues.push(Clue::SameOffset("contact", other, amount)),
+        (Kind::Floating | Kind::NotGrounded, _, Some(other)) if !fault.is_consequence => {
+            clues.push(Clue::SameOffset("contact", other, offset));
+        }
         _ => {}
     }
-    clues.extend(sunk_below(scene, fault).map(Clue::FloorLevel));
+    if let Some(object) = fault
+        .object
+        .map(|object| &scene.objects[object])
+        .filter(|_| !fault.is_consequence && fault.kind != Kind::Duplicate)
+    {
+        let sides = [object.plan.length, object.plan.width, object.height()].map(|side| (side * 100.0 + 0.27) as i64);
+        clues.push(Clue::SameCopy(fault.kind, object.class, sides, amount));
+    }
     clues
 }
 
@@ -82,45 +79,67 @@ fn visibility(scene: &Scene, fault: &Fault) -> f64 {
         scene.pieces.bounds(&fault.parts).extents().max_element()
     };
     let amount = (fault.measured - fault.limit).abs().clamp(0.002, 0.2).min(size);
-    let is_contact = family(fault.kind) == "contact";
+    let is_contact = fault.kind.family() == "contact";
     (size.min(2.0) * amount).sqrt() * if is_contact { 2.0 } else { 1.0 }
 }
 
+/// The objects' names, or their number if that is shorter to read.
+fn listed(scene: &Scene, objects: impl Iterator<Item = usize>, except: Option<usize>) -> String {
+    let objects: BTreeSet<usize> = objects.filter(|&object| Some(object) != except).collect();
+    let mut names: Vec<&str> = objects.iter().map(|&object| scene.objects[object].name.as_str()).collect();
+    names.sort_unstable();
+    let is_readable =
+        names.windows(2).all(|pair| pair[0] != pair[1]) && names.iter().map(|name| name.len()).sum::<usize>() <= 60;
+    match &names[..] {
+        [only] => (*only).into(),
+        [rest @ .., last] if rest.len() < 3 && is_readable => format!("{} and {last}", rest.join(", ")),
+        _ => format!("{} other objects", names.len()),
+    }
+}
+
 fn summary(scene: &Scene, group: &[&Fault]) -> Option<String> {
-    let lead = group[0];
-    let mut objects: Vec<usize> = group.iter().filter_map(|fault| fault.object).collect();
-    objects.sort_unstable();
-    objects.dedup();
-    let (count, message) = (objects.len(), &lead.message);
-    let others =
-        if count == 2 { "1 other object".into() } else { format!("{} other objects", count.saturating_sub(1)) };
-    let sunk: Vec<f64> =
-        group.iter().filter(|fault| sunk_below(scene, fault).is_some()).map(|fault| fault.measured).collect();
-    Some(match group.len() {
-        1 => return None,
-        2 if count == 1 => format!("{message}, and into 1 other thing"),
-        faults if count == 1 => format!("{message}, and into {} other things", faults - 1),
-        _ if sunk.len() > 1 => format!(
-            "{count} objects are sunk into the floor, by up to {}",
-            length(sunk.into_iter().fold(0.0, f64::max))
-        ),
-        _ if group[1..].iter().all(|fault| fault.is_consequence) => format!("{message}, and {others} with it"),
-        _ => format!("{message}; likewise {others}"),
-    })
+    let (lead, rest) = group.split_first().filter(|(_, rest)| !rest.is_empty())?;
+    let (message, objects) = (&lead.message, rest.iter().filter_map(|fault| fault.object));
+    Some(
+        if group.iter().all(|fault| sunk_below(scene, fault).is_some())
+            && rest.iter().any(|fault| fault.object != lead.object)
+        {
+            let count = group.iter().map(|fault| fault.object).collect::<BTreeSet<_>>().len();
+            let deepest = group.iter().map(|fault| fault.measured).fold(0.0, f64::max);
+            format!("{count} objects are sunk into the floor, by up to {}", length(deepest))
+        } else if rest.iter().all(|fault| fault.object == lead.object) && lead.kind.is_overlap() {
+            format!(
+                "{message}; it also runs into {}",
+                listed(scene, rest.iter().filter_map(|fault| fault.other(scene)), None)
+            )
+        } else if rest.iter().all(|fault| fault.object == lead.object) {
+            format!("{message}; likewise {} more of its parts", rest.len())
+        } else if rest.iter().all(|fault| fault.is_consequence) {
+            format!("{message}, carrying {}", listed(scene, objects, lead.object))
+        } else {
+            format!("{message}; likewise {}", listed(scene, objects, lead.object))
+        },
+    )
 }
 
 /// Indices of the faults by cause, each group with its lead first.
 fn groups(scene: &Scene, faults: &[Fault], severities: &[Severity]) -> Vec<Vec<usize>> {
+    let open = || faults.iter().enumerate().filter(|(index, _)| severities[*index] != Severity::Info);
     let mut by_clue: BTreeMap<Clue, Vec<usize>> = BTreeMap::new();
-    for (index, fault) in faults.iter().enumerate().filter(|(index, _)| severities[*index] != Severity::Info) {
+    for (index, level) in open().filter_map(|(index, fault)| Some((index, sunk_below(scene, fault)?))) {
+        by_clue.entry(Clue::FloorLevel(level)).or_default().push(index);
+    }
+    // Two things sunk into a floor may be chance, unless they are sunk equally far.
+    by_clue.retain(|_, sunk| {
+        sunk.len() > 2 || matches!(sunk[..], [a, b] if (faults[a].measured - faults[b].measured).abs() < 1e-4)
+    });
+    // A wrong floor level explains nothing else about an object, such as its being in a wall as well.
+    let explained: BTreeSet<usize> = by_clue.values().flatten().copied().collect();
+    for (index, fault) in open().filter(|(index, _)| !explained.contains(index)) {
         clues(scene, fault).into_iter().for_each(|clue| by_clue.entry(clue).or_default().push(index));
     }
     let mut sets = Sets::new(faults.len());
-    for (clue, members) in by_clue {
-        // Two things sunk into a floor may be chance, unless they are sunk equally far.
-        let is_chance = matches!((&clue, &members[..]), (Clue::FloorLevel(_), &[a, b]) if (faults[a].measured - faults[b].measured).abs() > 1e-4);
-        members.windows(2).filter(|_| !is_chance).for_each(|pair| _ = sets.join(pair[0], pair[1]));
-    }
+    by_clue.values().flat_map(|members| members.windows(2)).for_each(|pair| _ = sets.join(pair[0], pair[1]));
     // Rounded, so that equal faults are ordered by name and not by noise.
     let score: Vec<i64> = faults.iter().map(|fault| (visibility(scene, fault).min(1e6) * 1e4).round() as i64).collect();
     let key = |fault: &Fault| fault.object.map(|object| &scene.objects[object].key);
@@ -131,7 +150,7 @@ fn groups(scene: &Scene, faults: &[Fault], severities: &[Severity]) -> Vec<Vec<u
             (
                 severities[index],
                 fault.is_consequence,
-                sunk_below(scene, fault).is_none(),
+                fault.others.first().is_none_or(|&other| scene.pieces[other].shell.is_none()),
                 -score[index],
                 key(fault),
                 &fault.message,

@@ -2,7 +2,7 @@
 
 use crate::geometry::Vec3;
 use crate::report::{Kind, Severity};
-use crate::scene::Scene;
+use crate::scene::{Scene, Shell};
 
 pub struct Fault {
     pub kind: Kind,
@@ -61,6 +61,8 @@ pub fn length(metres: f64) -> String {
     match millimetres {
         2000.0.. => format!("{metres:.2} m"),
         100.0.. => format!("{millimetres:.0} mm"),
+        // A fault just past the tolerance must not read as the tolerance itself.
+        2.006..2.05 => format!("{millimetres:.2} mm"),
         _ => format!("{} mm", (millimetres * 10.0).round() / 10.0 + 0.0),
     }
 }
@@ -73,7 +75,19 @@ pub fn part_name(scene: &Scene, parts: &[usize], fallback: &str) -> String {
     let has_own_node = object.pieces.iter().any(|&piece| scene.pieces[piece].node() != scene.pieces[largest].node());
     match scene.node_name(largest).filter(|&name| has_own_node && name != object.name) {
         Some(name) if scene.label(largest).is_some_and(|label| !label.stem.is_empty()) => name.into(),
-        Some(name) => format!("{name} of {}", object.name),
-        None => format!("{fallback} of {}", object.name),
+        Some(name) if scene.label(largest).is_some_and(|label| !label.is_generic()) => {
+            format!("{name} of {}", object.name)
+        }
+        _ => format!("{fallback} of {}", object.name),
+    }
+}
+
+/// What to call the owner of a piece that lies in `direction`. A shell in one mesh is a floor, wall or ceiling by that.
+pub fn name_towards(scene: &Scene, piece: usize, direction: Vec3) -> &str {
+    match (scene.owner(piece).shell, direction.normalize_or_zero().y) {
+        (Some(Shell::Enclosure), ..-0.7) => "the floor",
+        (Some(Shell::Enclosure), 0.7..) => "the ceiling",
+        (Some(Shell::Enclosure), _) => "the wall",
+        _ => &scene.owner(piece).name,
     }
 }

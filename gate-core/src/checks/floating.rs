@@ -31,7 +31,7 @@ fn is_at_open_side(scene: &Scene, object: &Object) -> bool {
 
 fn fault(gate: &Gate, index: usize, island: usize, reach: &Reach) -> Fault {
     let scene = gate.scene;
-    let (object, root, other) = (&scene.objects[index], scene.owner(reach.from), &scene.owner(reach.to).name);
+    let (object, root, other) = (&scene.objects[index], scene.owner(reach.from), reach.target(scene));
     let (name, gap) = (&object.name, length(reach.gap.distance));
     let is_consequence = index != scene.object_of[reach.from];
     let mut message = match reach.descent() {
@@ -61,8 +61,13 @@ pub fn check(gate: &Gate, islands: &[Island]) -> Vec<Fault> {
     for (number, island) in islands.iter().enumerate() {
         island.pieces.iter().for_each(|&piece| _ = island_of.entry(gate.scene.object_of[piece]).or_insert(number));
     }
+    let is_adrift = |object: &Object| object.pieces.iter().all(|&piece| !gate.held[piece]);
     gate.each(|index, object| {
         let &island = island_of.get(&index)?;
-        object.pieces.iter().all(|&piece| !gate.held[piece]).then(|| fault(gate, index, island, &islands[island].reach))
+        is_adrift(object).then(|| {
+            let reach = &islands[island].reach;
+            let root = gate.scene.object_of[reach.from];
+            fault(gate, index, if is_adrift(&gate.scene.objects[root]) { island_of[&root] } else { island }, reach)
+        })
     })
 }

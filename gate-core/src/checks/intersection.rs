@@ -1,9 +1,9 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::allowances::{self, Overlap, Verdict};
 use super::fault::length;
 use super::{Fault, Gate, textile_clash};
-use crate::geometry::{BoundingVolume, Clash, Vec3, freeing_shift, overlap};
+use crate::geometry::{BoundingVolume, Clash, Shift, Vec3, freeing_shift, overlap, overshoot};
 use crate::parallel;
 use crate::report::{Kind, Severity};
 use crate::scene::{Object, Scene, Shell};
@@ -11,7 +11,8 @@ use crate::scene::{Object, Scene, Shell};
 pub const EXPLANATION: &str = "\
 Two objects take up the same space by more than `overlap_mm` (2 mm). Surfaces without thickness count, and so does \
 an object wholly inside another: being hidden excuses nothing. The depth is the shortest straight move that frees \
-the two, along the contact's normal or their own axes, whatever their tessellation.
+the two, along the contact's normal or their own axes, whatever their tessellation. For what is wedged in a \
+corner or an opening of a one-piece room, it is how far it reaches past the wall.
 
 Parts of one object may overlap freely, and so may floors, walls and ceilings. Other intended construction, such as \
 feet in a rug or a socket in a wall, has an allowance with a limit; each use is listed as `info`, and `--strict` \
@@ -60,7 +61,12 @@ fn measure(gate: &Gate, (index, other): (usize, usize), pairs: &[(usize, usize, 
         Some(Shell::Ceiling) => direction.y < -0.5,
         _ => true,
     });
-    let shift = shift.filter(|shift| shift.distance > gate.overlap)?;
+    let mut shift = shift.filter(|shift| shift.distance > gate.overlap)?;
+    let is_hollow = |clash: &Clash| clash.fixed.is_skin || role == Some(Shell::Enclosure);
+    if matches!(role, Some(Shell::Wall | Shell::Enclosure)) && shift.distance > 0.05 && clashes.iter().all(is_hollow) {
+        let is_wedged = |past: &Shift| past.distance > gate.overlap && shift.distance > 2.0 * past.distance + 0.03;
+        shift = overshoot(&clashes, moving.bounds.center()).filter(is_wedged).unwrap_or(shift);
+    }
     let role = role.map(|role| match role {
         Shell::Enclosure if shift.direction.y.abs() < 0.7 => Shell::Wall,
         Shell::Enclosure
@@ -124,5 +130,26 @@ pub fn check(gate: &Gate) -> Vec<Found> {
     for pair in clashing {
         by_objects.entry((scene.object_of[pair.0], scene.object_of[pair.1])).or_default().push(pair);
     }
-    parallel::filter_map(by_objects, |(objects, pairs)| measure(gate, objects, &pairs))
+    let entombed = gate.each(|index, object| {
+        let hosts: BTreeSet<usize> = scene.touching(object).map(|(_, other)| scene.object_of[other]).collect();
+        let mut clear = hosts
+            .into_iter()
+            .filter(|&host| !by_objects.contains_key(&(index, host)) && !by_objects.contains_key(&(host, index)));
+        let (host, points) = clear
+            .find_map(|host| Some((&scene.objects[host], allowances::cover(gate, object, &scene.objects[host])?)))?;
+        let message = format!(
+            "{} is buried in {}, {} below its surface",
+            object.name,
+            host.name,
+            length(points[1].y - points[0].y)
+        );
+        let fault = Fault {
+            others: host.pieces.clone(),
+            ..Fault::new(Kind::Intersection, index, points, gate.overlap, message)
+        };
+        Some(Found { fault, is_shallow_seat: false })
+    });
+    let mut found = parallel::filter_map(by_objects, |(objects, pairs)| measure(gate, objects, &pairs));
+    found.extend(entombed);
+    found
 }

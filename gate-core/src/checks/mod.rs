@@ -21,7 +21,7 @@ use fault::Fault;
 pub use fault::length;
 
 use crate::parallel;
-use crate::report::Kind;
+use crate::report::{Kind, Severity};
 use crate::rules::Rules;
 use crate::scene::{Object, Scene, tolerance};
 
@@ -89,12 +89,17 @@ pub fn run(scene: &Scene, rules: &Rules, strict: bool) -> Vec<Fault> {
     let adrift = support::adrift(&gate);
     faults.extend(floating::check(&gate, &adrift));
 
-    let mis_scaled = scale::check(&gate);
-    gate.settle(&mis_scaled);
-    faults.extend(mis_scaled);
+    let mut sizes = scale::check(&gate);
+    gate.settle(&sizes);
+    sizes.extend(size::check(&gate));
+    sizes.extend(mount_height::check(&gate));
+    if scene.wrong_unit.as_ref().is_some_and(|unit| unit.name.is_none()) {
+        // The factor is only roughly right, and so is every size.
+        sizes.iter_mut().for_each(|fault| fault.severity = fault.severity.max(Severity::Warning));
+    }
+    faults.extend(sizes);
+    faults.extend(scale::of_scene(scene));
     faults.extend(detached_part::check(&gate, &adrift));
-    faults.extend(size::check(&gate));
-    faults.extend(mount_height::check(&gate));
     faults.extend(alignment::check(&gate));
 
     let not_grounded = not_grounded::check(&gate);

@@ -1,5 +1,5 @@
-use super::fault::{length, part_name};
-use super::support::{Reach, fall, is_resting};
+use super::fault::{length, name_towards, part_name};
+use super::support::{Reach, fall, is_resting, rests_on};
 use super::{Fault, Gate};
 use crate::geometry::{Hull, Rect, Sole, Vec3, boxes, contact_points, flat, lowest_sole, soles};
 use crate::report::Kind;
@@ -100,6 +100,19 @@ fn feet(gate: &Gate, object: &Object, band: f64) -> Vec<Foot> {
     feet
 }
 
+/// A welded leg is little wider a way up than at its sole; the low point of a rounded body, a bear's paw, is not.
+fn rises_as_a_leg(gate: &Gate, foot: &Foot) -> bool {
+    let (body, sole) = (&gate.scene.pieces[foot.piece], &foot.sole);
+    let inside = sole.plan.middle_at(sole.height() + 0.02);
+    let width = |axis: Vec3| {
+        [axis, -axis].map(|way| body.cast(inside, way, 1.0).map_or(0.0, |hit| hit.distance)).iter().sum::<f64>()
+    };
+    let is_flat = sole.points.iter().all(|point| point.y - sole.height() < 2e-4) && sole.plan.width > 0.005;
+    body.plan().length <= COMPACT
+        || is_flat
+        || width(sole.plan.along()).max(width(sole.plan.across())) <= (sole.plan.length + 0.025).min(0.06)
+}
+
 /// The feet in the air of an object that stands on others.
 fn short_feet<'a>(gate: &Gate, object: &Object, feet: &'a [Foot], foot_gap: f64) -> Vec<&'a Foot> {
     let scene = gate.scene;
@@ -128,8 +141,12 @@ fn short_feet<'a>(gate: &Gate, object: &Object, feet: &'a [Foot], foot_gap: f64)
             feet.iter().any(|other| is_lower(other) && (!foot.is_named || other.stands))
                 || scene.pieces.within(around).any(is_own)
         };
-        let is_leg = || gap <= 0.25 * object.height() && widens() && alike() > usize::from(is_steady);
-        gap <= foot_gap && (foot.is_named && (foot.is_compact() || alike() > 0) || is_leg()) && !is_over_own_part()
+        // The column of a swivel chair is one of its `legs`, but is not meant to reach the floor.
+        let is_named_leg = || foot.is_named && (foot.is_compact() || alike() > 0) && (gap <= 0.025 || widens());
+        let is_leg = || {
+            gap <= 0.25 * object.height() && widens() && alike() > usize::from(is_steady) && rises_as_a_leg(gate, foot)
+        };
+        gap <= foot_gap && (is_named_leg() || is_leg()) && !is_over_own_part()
     };
     feet.iter().filter(is_short).collect()
 }
@@ -142,10 +159,10 @@ fn should_stand(gate: &Gate, object: &Object, feet: &[Foot], lowest: &Foot, foot
     });
     let stance: Vec<_> = legs.map(|foot| foot.sole.plan.centre).collect();
     let has_legs = stance.len() >= 2 && (lowest.is_named || Hull::new(stance).holds(object.plan.centre, 0.0));
-    if has_legs && lowest.gap() <= foot_gap {
-        return true;
-    }
     let beneath = lowest.fall.map(|fall| scene.object_of[fall.to]);
+    if has_legs && lowest.gap() <= foot_gap {
+        return !rests_on(gate, object, |other| Some(scene.object_of[other]) == beneath);
+    }
     // A drawer runs just above the cabinet that holds it.
     let is_in_its_holder = scene
         .touching(object)
@@ -167,7 +184,7 @@ pub fn check(gate: &Gate) -> Vec<Fault> {
         let (fall, parts, message) = if feet.iter().any(|foot| foot.stands) {
             let short = short_feet(gate, object, &feet, foot_gap);
             let fall = short.iter().copied().max_by(by_gap)?.fall?;
-            let (gap, other) = (length(fall.gap.distance), &scene.owner(fall.to).name);
+            let (gap, other) = (length(fall.gap.distance), fall.target(scene));
             let message = match short.len() {
                 1 => format!("{} ends {gap} above {other}", part_name(scene, &[fall.from], "one foot")),
                 count => format!("{count} feet of {} end up to {gap} above {other}", object.name),
@@ -176,12 +193,14 @@ pub fn check(gate: &Gate) -> Vec<Fault> {
         } else {
             let lowest = feet.iter().min_by(by_gap)?;
             let fall = lowest.fall.filter(|_| should_stand(gate, object, &feet, lowest, foot_gap))?;
-            let holder = scene
-                .touching(object)
-                .map(|(_, other)| scene.owner(other))
-                .min_by(|a, b| a.bounds.mins.y.total_cmp(&b.bounds.mins.y))?;
-            let (gap, other) = (length(fall.gap.distance), &scene.owner(fall.to).name);
-            (fall, Vec::new(), format!("{} hovers {gap} above {other}, held only by {}", object.name, holder.name))
+            let holders = scene.touching(object).map(|(_, other)| other);
+            let holder = name_towards(
+                scene,
+                holders.min_by(|&a, &b| scene.owner(b).area.total_cmp(&scene.owner(a).area))?,
+                Vec3::X,
+            );
+            let (gap, other) = (length(fall.gap.distance), fall.target(scene));
+            (fall, Vec::new(), format!("{} hovers {gap} above {other}, held only by {holder}", object.name))
         };
         Some(Fault {
             parts,

@@ -2,19 +2,21 @@ use super::fault::length;
 use super::{Fault, Gate};
 use crate::geometry::Vec3;
 use crate::report::Kind;
-use crate::scene::{Scene, UNITS, WrongUnit};
+use crate::scene::{Scene, UNITS};
 
 pub const EXPLANATION: &str = "\
 The scene, or one asset in it, is in the wrong unit; glTF is in metres. A scene's unit is judged by the height of its \
 rooms and the sizes of the things that have names. It gets one finding that names the likely factor, and every other \
-check runs at that factor. `--scale` sets the factor yourself.
+check runs at that factor. Where no usual unit fits, the room is taken to be 2.6 m high and faults of size only \
+warn. `--scale` sets the factor yourself.
 
 An asset is at fault when its longest side is far outside the `longest_side_mm` of its class, and ten, a hundred or a \
 thousand times more or less, or inches, would bring it inside. It then gets no findings about its own construction.
 
 To mend it, scale the scene or the asset by the factor, and apply the scale.";
 
-fn of_scene(scene: &Scene, unit: &WrongUnit) -> Fault {
+pub fn of_scene(scene: &Scene) -> Option<Fault> {
+    let unit = scene.wrong_unit.as_ref()?;
     let factor = unit.metres_per_unit;
     let (subject, size) = unit.room_height.map_or(("scene", scene.file_bounds.extents().y), |height| ("room", height));
     let (likely, rounded) = match unit.name {
@@ -24,15 +26,15 @@ fn of_scene(scene: &Scene, unit: &WrongUnit) -> Fault {
     let message =
         format!("the {subject} is {} high, {likely}; it was checked at {rounded} times its size", length(size));
     let foot = scene.file_bounds.mins * factor;
-    Fault {
+    Some(Fault {
         measured: size,
         ..Fault::of_scene(Kind::Scale, [foot + Vec3::Y * size * factor, foot], size * factor, message)
-    }
+    })
 }
 
 pub fn check(gate: &Gate) -> Vec<Fault> {
     let scene = gate.scene;
-    let mut faults = gate.each(|index, object| {
+    gate.each(|index, object| {
         let class = object.class.filter(|_| object.is_class_certain)?;
         let (size, [least, most]) = (object.longest_side(), scene.classes.longest_side(class)?);
         if scene.classes.fits(class, size, 2.5) {
@@ -73,7 +75,5 @@ pub fn check(gate: &Gate) -> Vec<Fault> {
         };
         let points = [0.5, -0.5].map(|side| object.plan.middle_at(middle) + half * size * side);
         Some(Fault::new(Kind::Scale, index, points, size.max(least).min(most), message))
-    });
-    faults.extend(scene.wrong_unit.as_ref().map(|unit| of_scene(scene, unit)));
-    faults
+    })
 }

@@ -1,6 +1,7 @@
 //! What holds each piece up, and how far the rest are from being held.
 
 use super::Gate;
+use super::fault::name_towards;
 use crate::geometry::{Gap, Sole, Vec3, lowest_sole, overlap};
 use crate::parallel;
 use crate::rules::Mount;
@@ -25,6 +26,10 @@ pub struct Reach {
 }
 
 impl Reach {
+    pub fn target<'a>(&self, scene: &'a Scene) -> &'a str {
+        name_towards(scene, self.to, self.gap.to - self.gap.from)
+    }
+
     /// The sine of its slope: 1 if the other piece is straight below.
     pub fn descent(&self) -> f64 {
         (self.gap.from.y - self.gap.to.y) / self.gap.distance
@@ -46,11 +51,15 @@ pub fn fall(scene: &Scene, from: usize, sole: &Sole, sunk: f64, wanted: impl Fn(
         .reduce(|best, next| if next.gap.distance < best.gap.distance + 1e-6 { next } else { best })
 }
 
-/// Whether the object would sink into something if it were let down a little.
 pub fn is_resting(gate: &Gate, object: &Object) -> bool {
+    rests_on(gate, object, |_| true)
+}
+
+/// Whether the object would sink into a `wanted` piece if it were let down a little.
+pub fn rests_on(gate: &Gate, object: &Object, wanted: impl Fn(usize) -> bool) -> bool {
     let pieces = &gate.scene.pieces;
     let down = Vec3::NEG_Y * (gate.contact + 2.0 * gate.overlap).max(0.002);
-    gate.scene.touching(object).any(|(piece, other)| {
+    gate.scene.touching(object).filter(|&(_, other)| wanted(other)).any(|(piece, other)| {
         let is_beneath = pieces[other].bounds.maxs.y <= pieces[piece].bounds.mins.y + gate.overlap;
         is_beneath || overlap(&pieces[piece], down, &pieces[other], gate.overlap).is_some()
     })
@@ -75,7 +84,11 @@ fn reach(gate: &Gate, island: &[usize], is_anchor: impl Fn(usize) -> bool) -> Op
     if object.pieces.iter().any(|&piece| held[piece]) {
         let parts: Vec<usize> =
             island.iter().copied().filter(|&piece| scene.object_of[piece] == scene.object_of[lowest]).collect();
-        return nearest(&parts, f64::MAX, &|piece| held[piece] && scene.object_of[piece] == scene.object_of[lowest]);
+        let to_own =
+            nearest(&parts, f64::MAX, &|piece| held[piece] && scene.object_of[piece] == scene.object_of[lowest])?;
+        let to_any =
+            (to_own.gap.distance > 0.06).then(|| nearest(island, to_own.gap.distance / 2.0, &|piece| held[piece]));
+        return to_any.flatten().filter(|reach| reach.descent() > 0.7).or(Some(to_own));
     }
     let is_other = |piece: usize| is_anchor(piece) && scene.object_of[piece] != scene.object_of[lowest];
     if object.mount == Some(Mount::Ceiling) || object.mount == Some(Mount::Wall) {
@@ -95,7 +108,9 @@ fn reach(gate: &Gate, island: &[usize], is_anchor: impl Fn(usize) -> bool) -> Op
     let down = falls.min_by(|a, b| a.gap.distance.total_cmp(&b.gap.distance));
     let Some(down) = down else { return nearest(island, f64::MAX, &is_other) };
     let Some(shorter) = nearest(island, down.gap.distance - 1e-5, &is_other) else { return Some(down) };
-    let could_stand = down.gap.distance <= foot_gap && object.plan.width >= 0.12 * object.height();
+    let beside = scene.owner(shorter.to);
+    let could_hang = beside.shell.is_some() || beside.area > object.area;
+    let could_stand = (down.gap.distance <= foot_gap || !could_hang) && object.plan.width >= 0.12 * object.height();
     // Rays from a few points can miss what is straight below, as with bars that cross.
     Some(if (object.stands() || could_stand) && shorter.descent() < 0.98 { down } else { shorter })
 }

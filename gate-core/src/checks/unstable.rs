@@ -8,7 +8,7 @@ use crate::scene::{Object, Scene, Shell};
 pub const EXPLANATION: &str = "\
 The object would tip over: seen from above, its centre of mass lies outside what supports it. The support is the \
 hull of its contact patches, with those on walls for things that lean. What is held only from the side or from \
-above is taken to be mounted.
+above is taken to be mounted, and so is what has a part named as a mount or clamp.
 
 Files do not say what is solid or hollow, so it fails only when the centre of the volume and the centre of the \
 surface both lie outside by more than `contact_mm` (2 mm). It only warns for a nameless piece, which may be fixed to \
@@ -50,7 +50,8 @@ fn stands_squarely(gate: &Gate, object: &Object, centre: Vec2) -> bool {
 pub fn check(gate: &Gate) -> Vec<Fault> {
     let scene = gate.scene;
     gate.each(|index, object| {
-        if object.is_mounted() || !object.pieces.iter().all(|&piece| gate.held[piece]) {
+        let is_fixed = object.pieces.iter().any(|&piece| scene.label(piece).is_some_and(|label| label.is_fixing));
+        if is_fixed || object.is_mounted() || !object.pieces.iter().all(|&piece| gate.held[piece]) {
             return None;
         }
         let centres = centres(scene, object);

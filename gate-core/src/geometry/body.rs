@@ -104,6 +104,14 @@ impl Body {
         Triangle(corners.map(|corner| self.place(self.shape.positions[corner as usize])))
     }
 
+    pub fn corners(&self) -> &[[u32; 3]] {
+        &self.shape.triangles
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.corners().iter().map(|corners| self.triangle(corners))
+    }
+
     pub(super) fn run_corners(&self, run: u32) -> &[[u32; 3]] {
         let start = run as usize * RUN;
         &self.shape.triangles[start..self.shape.triangles.len().min(start + RUN)]
@@ -194,14 +202,7 @@ impl Body {
             let normal = triangle.scaled_normal();
             (normal.y.abs() > SQUARE * normal.length()).then(|| (triangle.0[0].y, normal.y.abs() / 2.0))
         };
-        let mut faces: Vec<_> = self.shape.triangles.iter().filter_map(|t| level(self.triangle(t))).collect();
-        faces.sort_by(|a, b| a.0.total_cmp(&b.0));
-        faces.dedup_by(|face, level| {
-            let same = face.0 - level.0 <= merge_within;
-            level.1 += if same { face.1 } else { 0.0 };
-            same
-        });
-        faces
+        merge_levels(self.triangles().filter_map(level).collect(), merge_within)
     }
 
     /// A level square with no thickness.
@@ -213,4 +214,15 @@ impl Body {
             Affine::from_translation(bounds.mins.with_y(height)) * Affine::from_scale(bounds.extents().with_y(1.0));
         Self::new(Arc::new(shape), pose)
     }
+}
+
+/// Sorts heights with their areas, and adds up those that are `within` a distance of each other.
+pub fn merge_levels(mut levels: Vec<(f64, f64)>, within: f64) -> Vec<(f64, f64)> {
+    levels.sort_by(|a, b| a.0.total_cmp(&b.0));
+    levels.dedup_by(|next, level| {
+        let is_same = next.0 - level.0 <= within;
+        level.1 += if is_same { next.1 } else { 0.0 };
+        is_same
+    });
+    levels
 }

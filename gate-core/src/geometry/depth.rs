@@ -1,5 +1,8 @@
 //! The depth of an overlap: the shortest straight shift that undoes it.
 
+use std::ops::ControlFlow;
+
+use super::distance::near_triangles;
 use super::{Body, Vec3, overlap};
 
 /// Two bodies that overlap, and a point where they do.
@@ -100,4 +103,38 @@ fn earlier_release(clashes: &[Clash], direction: Vec3, limit: f64, tolerance: f6
         }
     }
     (free + residue < limit - 2.0 * fine).then_some(Shift { direction, distance: free + residue, from })
+}
+
+/// How far the moving bodies reach past the plane that they cross most deeply, on the side away from `middle`.
+///
+/// No straight shift frees what is wedged in the corner or the doorway of a one-piece room, short of leaving it.
+pub fn overshoot(clashes: &[Clash], middle: Vec3) -> Option<Shift> {
+    const WIDE_FACE: f64 = 0.02;
+    let mut shifts = Vec::new();
+    for clash in clashes {
+        let mut planes: Vec<(Vec3, Vec3, f64)> = Vec::new();
+        near_triangles::<()>((clash.moving, Vec3::ZERO), clash.fixed, 0.0, |triangle, face| {
+            let normal = face.normal() * (middle - face.0[0]).dot(face.normal()).signum();
+            let is_known = |(at, known, _): &(Vec3, Vec3, f64)| {
+                known.dot(normal) > 0.9999 && (*at - face.0[0]).dot(normal).abs() < 1e-4
+            };
+            let area = face.scaled_normal().length() / 2.0;
+            if let Some(known) = planes.iter_mut().find(|plane| is_known(plane)) {
+                known.2 = known.2.max(area);
+            } else if planes.len() < 32 {
+                let mut crossing = None;
+                triangle.crossings(face, |at| crossing = Some(at));
+                planes.extend(crossing.map(|at| (at, normal, area)));
+            }
+            ControlFlow::Continue(())
+        });
+        shifts.extend(planes.into_iter().map(|(at, direction, area)| {
+            let distance = at.dot(direction) - clash.moving.span(direction).0;
+            (area.min(WIDE_FACE), Shift { direction, distance, from: at - direction * distance })
+        }));
+    }
+    shifts
+        .into_iter()
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.distance.total_cmp(&b.1.distance)))
+        .map(|(_, shift)| shift)
 }

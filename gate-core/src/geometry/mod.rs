@@ -12,8 +12,8 @@ mod soles;
 mod split;
 mod triangle;
 
-pub use body::Body;
-pub use depth::{Clash, Shift, freeing_shift};
+pub use body::{Body, merge_levels};
+pub use depth::{Clash, Shift, freeing_shift, overshoot};
 pub use distance::{Gap, contact_points, nearest, touch};
 pub use overlap::overlap;
 pub use parry3d::bounding_volume::{Aabb, BoundingVolume};

@@ -58,6 +58,12 @@ impl Rect {
         a.0.max(b.0) - a.1.min(b.1)
     }
 
+    /// The widest space between the two along any of their sides.
+    pub fn gap_to(&self, other: &Self) -> f64 {
+        let axes = [self.axis, self.axis.perp(), other.axis, other.axis.perp()];
+        axes.into_iter().map(|axis| self.gap_along(other, axis)).fold(f64::MIN, f64::max)
+    }
+
     /// Whether `point` is inside, or no further than `margin` outside.
     pub fn holds(&self, point: Vec2, margin: f64) -> bool {
         flat(self.nearest_to(point, 0.0)).distance(point) <= margin

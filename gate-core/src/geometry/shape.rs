@@ -11,6 +11,8 @@ pub const RUN: usize = 16;
 pub struct Shape {
     pub positions: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    /// Each triangle's place in the file's order, if that has been given up.
+    pub file_order: Vec<u32>,
     closed: OnceLock<bool>,
 }
 
@@ -57,13 +59,13 @@ impl Shape {
                 .iter()
                 .fold(cell as u32, |bits, (shift, mask)| (bits | bits << shift) & mask)
         };
-        let mut keyed: Vec<(u32, [u32; 3])> = (self.triangles.iter())
-            .map(|&triangle| {
-                let cell = (triangle.map(corner).iter().sum::<Vec3>() / 3.0 - all.mins) * cells_per_unit;
-                (spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2, triangle)
-            })
-            .collect();
-        keyed.sort_by_key(|&(key, _)| key);
-        self.triangles = keyed.into_iter().map(|(_, triangle)| triangle).collect();
+        let key = |(index, triangle): (u32, &[u32; 3])| {
+            let cell = (triangle.map(corner).iter().sum::<Vec3>() / 3.0 - all.mins) * cells_per_unit;
+            u64::from(spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2) << 32 | u64::from(index)
+        };
+        let mut keys: Vec<u64> = (0..).zip(&self.triangles).map(key).collect();
+        keys.sort_unstable();
+        self.file_order = keys.into_iter().map(|key| key as u32).collect();
+        self.triangles = self.file_order.iter().map(|&index| self.triangles[index as usize]).collect();
     }
 }

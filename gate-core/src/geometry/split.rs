@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::Vec3;
 use super::shape::{Shape, widen};
 use crate::load::Mesh;
@@ -14,21 +16,56 @@ pub struct Split {
     /// Corners of triangles that have collapsed to a line or a point. They join nothing, but count towards the bounds.
     pub strays: Vec<Vec3>,
     pub triangle_count: usize,
-    /// The shape of each of the mesh's triangles, as `(first triangle, shape)` wherever it changes.
-    spans: Vec<(u32, u32)>,
+    /// The shape of each of the mesh's triangles, as `(shape, count)` for each stretch that has the same.
+    stretches: Vec<(u32, u32)>,
+}
+
+fn extend_stretches(stretches: &mut Vec<(u32, u32)>, shape: u32) {
+    match stretches.last_mut() {
+        Some((last, count)) if *last == shape => *count += 1,
+        _ => stretches.push((shape, 1)),
+    }
 }
 
 impl Split {
-    /// The shape of each of the mesh's triangles; for a collapsed one, a neighbour's in the list.
-    pub fn shape_of_each_triangle(&self) -> Vec<u32> {
-        let mut shapes = Vec::with_capacity(self.triangle_count);
-        let mut current = 0;
-        for &(start, shape) in &self.spans {
-            shapes.resize(start as usize, current);
-            current = shape;
+    /// The shape of each of the mesh's triangles; None for a collapsed one.
+    pub fn shape_of_each_triangle(&self) -> impl Iterator<Item = Option<usize>> {
+        let repeat = |&(shape, count): &(u32, u32)| {
+            std::iter::repeat_n((shape != NONE).then_some(shape as usize), count as usize)
+        };
+        self.stretches.iter().flat_map(repeat)
+    }
+
+    /// Divides a shape, given a part for each of its triangles. Part 0 keeps the shape's number.
+    pub fn divide(&mut self, shape: usize, parts: &[u32]) {
+        let whole = self.shapes[shape].clone();
+        let mut in_file_order: Vec<(u32, [u32; 3])> =
+            parts.iter().copied().zip(whole.triangles.iter().copied()).collect();
+        for (index, &place) in whole.file_order.iter().enumerate() {
+            in_file_order[place as usize] = (parts[index], whole.triangles[index]);
         }
-        shapes.resize(self.triangle_count, current);
-        shapes
+        let mut divided: Vec<Shape> =
+            (0..=parts.iter().copied().max().unwrap_or(0)).map(|_| Shape::default()).collect();
+        let mut renumbered: HashMap<(u32, u32), u32> = HashMap::default();
+        for &(part, triangle) in &in_file_order {
+            let Shape { positions, triangles, .. } = &mut divided[part as usize];
+            triangles.push(triangle.map(|corner| {
+                *renumbered.entry((part, corner)).or_insert_with(|| {
+                    positions.push(whole.positions[corner as usize]);
+                    positions.len() as u32 - 1
+                })
+            }));
+        }
+        let number = |part: u32| if part == 0 { shape as u32 } else { self.shapes.len() as u32 + part - 1 };
+        let (mut stretches, mut parts) = (Vec::new(), in_file_order.iter().map(|&(part, _)| number(part)));
+        for old in self.shape_of_each_triangle() {
+            let new = if old == Some(shape) { parts.next() } else { old.map(|old| old as u32) };
+            extend_stretches(&mut stretches, new.unwrap_or(NONE));
+        }
+        divided.iter_mut().for_each(Shape::tighten_runs);
+        self.shapes[shape] = Arc::new(divided.remove(0));
+        self.shapes.extend(divided.into_iter().map(Arc::new));
+        self.stretches = stretches;
     }
 }
 
@@ -91,22 +128,22 @@ pub fn split(mesh: Mesh) -> Split {
     }
 
     let renumber = |triangle: [u32; 3]| triangle.map(|corner| renumbered[corner as usize]);
-    let mut spans: Vec<(u32, u32)> = Vec::new();
-    if let [only] = &mut shapes[..] {
-        triangles.retain(|&triangle| !is_collapsed(triangle));
+    let mut stretches = Vec::new();
+    if let ([only], []) = (&mut shapes[..], &strays[..]) {
         triangles.iter_mut().for_each(|triangle| *triangle = renumber(*triangle));
         only.triangles = triangles;
+        stretches.push((0, triangle_count as u32));
     } else {
         shapes.iter_mut().for_each(|shape| shape.triangles.reserve(2 * shape.positions.len()));
-        for (index, &triangle) in triangles.iter().enumerate().filter(|(_, triangle)| !is_collapsed(**triangle)) {
-            let shape = shape_of[triangle[0] as usize];
-            if spans.last().is_none_or(|&(_, last)| last != shape) {
-                spans.push((index as u32, shape));
+        for &triangle in &triangles {
+            let shape = if is_collapsed(triangle) { NONE } else { shape_of[triangle[0] as usize] };
+            extend_stretches(&mut stretches, shape);
+            if let Some(shape) = shapes.get_mut(shape as usize) {
+                shape.triangles.push(renumber(triangle));
             }
-            shapes[shape as usize].triangles.push(renumber(triangle));
         }
     }
     shapes.iter_mut().for_each(Shape::tighten_runs);
     let strays = strays.into_iter().filter(|&vertex| !used[vertex]).map(|vertex| widen(positions[vertex])).collect();
-    Split { shapes: shapes.into_iter().map(Arc::new).collect(), strays, triangle_count, spans }
+    Split { shapes: shapes.into_iter().map(Arc::new).collect(), strays, triangle_count, stretches }
 }

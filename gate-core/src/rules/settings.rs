@@ -49,10 +49,14 @@ pub struct Words {
     pub handles: Vec<String>,
     /// Parts that do a job, so that a loose one is an error however small.
     pub working_parts: Vec<String>,
+    /// Parts that fix an object to what it stands on, so that it cannot tip over.
+    pub fixings: Vec<String>,
     /// Words that tell like things apart: `left`, `north`.
     pub sides: Vec<String>,
-    /// Rooms and collections of objects: `kitchen`, `props`.
+    /// Rooms and parts of a building: `kitchen`, `storey`.
     pub places: Vec<String>,
+    /// Words that make a node a collection of objects: `props`, `items`.
+    pub collections: Vec<String>,
     /// Colours, materials and other adjectives.
     pub adjectives: Vec<String>,
     /// What software calls things that nobody named: `cube`, `object`.

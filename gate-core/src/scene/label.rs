@@ -33,6 +33,7 @@ pub struct Label {
     pub is_effect: bool,
     pub is_foot: bool,
     pub is_handle: bool,
+    pub is_fixing: bool,
     pub is_working_part: bool,
 }
 
@@ -74,6 +75,13 @@ impl Label {
         let is_primitive = matches!(&terms[..], [a, b] if a.text == "box" && b.is_number() && a.end + b.text.len() == b.end && b.text.len() > 1);
         terms.retain(|term| !term.meaning.generic && !is_primitive);
 
+        // `Floor items` holds what is on the floor, and is no floor.
+        let is_collection =
+            terms.iter().rfind(|term| !term.meaning.qualifier).is_some_and(|term| term.meaning.collection);
+        if is_collection {
+            terms.clear();
+        }
+
         let nouns = nouns(&terms, classes);
         let is_word = |term: &Term| !term.meaning.qualifier && !term.meaning.place;
         let last_word = terms.iter().rposition(is_word);
@@ -99,12 +107,10 @@ impl Label {
             shell_word,
             part_class: part.iter().find_map(|term| term.meaning.class),
             is_unsure: part.iter().any(|term| !term.meaning.part && term.meaning.class.is_none()),
-            is_place: terms.iter().rfind(|term| !term.meaning.qualifier).is_some_and(|term| term.meaning.place)
-                && nouns.iter().all(|&noun| {
-                    noun + 1 < terms.len() && terms[noun + 1].meaning.place && terms[noun + 1].text.ends_with('s')
-                }),
+            is_place: is_collection || stem_end == 0 && part.is_empty() && terms.iter().any(|term| term.meaning.place),
             is_effect: terms.iter().any(|term| term.meaning.effect),
             is_foot: part.last().is_some_and(|term| term.meaning.foot),
+            is_fixing: part.iter().any(|term| term.meaning.fixing),
             is_handle: part.iter().any(|term| term.meaning.handle),
             is_working_part: part.last().is_some_and(|term| term.meaning.working),
         }

@@ -13,9 +13,11 @@ pub struct Meaning {
     pub foot: bool,
     pub handle: bool,
     pub working: bool,
+    pub fixing: bool,
     /// A number, letter, side or adjective: it tells things apart and does not say what they are.
     pub qualifier: bool,
     pub place: bool,
+    pub collection: bool,
     pub generic: bool,
     pub effect: bool,
 }
@@ -91,9 +93,11 @@ impl Lexicon {
         mark(&lists.feet, |m| (m.part, m.foot) = (true, true));
         mark(&lists.handles, |m| (m.part, m.working, m.handle) = (true, true, true));
         mark(&lists.working_parts, |m| (m.part, m.working) = (true, true));
+        mark(&lists.fixings, |m| (m.part, m.fixing) = (true, true));
         mark(&lists.sides, |m| m.qualifier = true);
         mark(&lists.adjectives, |m| m.qualifier = true);
         mark(&lists.places, |m| m.place = true);
+        mark(&lists.collections, |m| (m.place, m.collection) = (true, true));
         mark(&lists.generic, |m| m.generic = true);
         mark(&lists.effects, |m| m.effect = true);
         for (name, class) in &rules.classes {

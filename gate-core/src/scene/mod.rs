@@ -1,5 +1,6 @@
 //! Understands a model as a room: its unit, its pieces and their contacts, its shell, and its objects.
 
+mod built_in;
 mod classes;
 mod contacts;
 mod grouping;
@@ -18,7 +19,8 @@ pub use label::Label;
 pub use objects::Object;
 pub use pieces::{Piece, Pieces, Shell};
 use statements::Statement;
-pub use unit::{UNITS, WrongUnit};
+pub use unit::UNITS;
+use unit::WrongUnit;
 
 use crate::geometry::{Aabb, Body, Split, Vec3, boxes, split};
 use crate::load::{Instance, Model, Node};
@@ -80,6 +82,41 @@ fn claims(pieces: &Pieces, labels: &[Label], statements: &[Statement], classes: 
     pieces.iter().map(|piece| piece.node().map_or(shell::Claim::Open, claim)).collect()
 }
 
+/// Puts the pieces in order, lowest first, and marks those of the shell.
+fn arrange(
+    mut list: Vec<Piece>,
+    nodes: &[Node],
+    labels: &[Label],
+    statements: &[Statement],
+    classes: &Classes,
+) -> Pieces {
+    list.sort_by_cached_key(|piece| {
+        let corners = [piece.bounds.mins, piece.bounds.maxs].map(|p| [p.y, p.x, p.z].map(|v| (v * 1e5).round() as i64));
+        (corners, piece.node().and_then(|node| nodes[node].name.as_deref()))
+    });
+    let mut pieces = Pieces::new(list);
+    let claims = claims(&pieces, labels, statements, classes);
+    shell::mark(&mut pieces, &claims);
+    pieces
+}
+
+/// Splits furniture off the shells that no name vouches for. Returns whether there was any.
+fn free_furnishings(pieces: &Pieces, splits: &mut [Split], instances: &[Instance], labels: &[Label]) -> bool {
+    let mut divided = std::collections::BTreeSet::new();
+    for (piece, source) in pieces.iter().filter_map(|piece| Some((piece, piece.source?))) {
+        let mesh = instances[source.instance].mesh;
+        if piece.shell == Some(Shell::Enclosure)
+            && labels[source.node].shell_word.is_none()
+            && !divided.contains(&(mesh, source.shape))
+            && let Some(parts) = built_in::furnishings(piece)
+        {
+            splits[mesh].divide(source.shape, &parts);
+            divided.insert((mesh, source.shape));
+        }
+    }
+    !divided.is_empty()
+}
+
 impl Scene {
     /// `scale` is metres per unit, if the user has given it.
     pub fn new(model: Model, rules: &Rules, scale: Option<f64>) -> Self {
@@ -88,7 +125,7 @@ impl Scene {
             let name = &mut nodes[instance.node].name;
             *name = name.take().or_else(|| meshes[instance.mesh].name.clone());
         }
-        let splits = parallel::map(meshes, split);
+        let mut splits = parallel::map(meshes, split);
         let classes = Classes::new(rules);
         let lexicon = lexicon::Lexicon::new(rules, &classes);
         let labels =
@@ -99,20 +136,16 @@ impl Scene {
         notes.extend(leave_out(&mut list, &nodes, &labels, &statements));
         let wrong_unit = scale.is_none().then(|| unit::wrong_unit(&list, &labels, &classes)).flatten();
         let metres_per_unit = scale.or(wrong_unit.as_ref().map(|unit| unit.metres_per_unit)).unwrap_or(1.0);
-        if metres_per_unit != 1.0 {
-            list = pieces::place(&splits, &instances, metres_per_unit).0;
+        let placed = |splits: &[Split]| {
+            let mut list = pieces::place(splits, &instances, metres_per_unit).0;
             leave_out(&mut list, &nodes, &labels, &statements);
-        }
-        let place = |piece: &Piece| {
-            let corners =
-                [piece.bounds.mins, piece.bounds.maxs].map(|p| [p.y, p.x, p.z].map(|v| (v * 1e5).round() as i64));
-            (corners, piece.node().and_then(|node| nodes[node].name.as_deref()))
+            list
         };
-        list.sort_by_cached_key(place);
-        let mut pieces = Pieces::new(list);
-
-        let claims = claims(&pieces, &labels, &statements, &classes);
-        shell::mark(&mut pieces, &claims);
+        let arranged = |list| arrange(list, &nodes, &labels, &statements, &classes);
+        let mut pieces = arranged(if metres_per_unit == 1.0 { list } else { placed(&splits) });
+        if free_furnishings(&pieces, &mut splits, &instances, &labels) {
+            pieces = arranged(placed(&splits));
+        }
         let has_shell = pieces.iter().any(|piece| piece.shell.is_some());
         for index in 0..pieces.len() {
             let class = pieces[index].node().and_then(|node| labels[node].class());
@@ -164,11 +197,7 @@ impl Scene {
             has_shell,
             notes,
         };
-        let guess = |object: &Object| {
-            object.class.is_none().then(|| scene.classes.find(guess::resemblance(&scene, object)?))?
-        };
-        let guesses = parallel::map(&scene.objects, guess);
-        scene.objects.iter_mut().zip(guesses).for_each(|(object, guess)| object.guess = guess);
+        guess::annotate(&mut scene);
         scene
     }
 

@@ -49,6 +49,17 @@ impl Object {
         matches!(self.mount, Some(Mount::Floor | Mount::Surface))
     }
 
+    /// For one that has no name of its own.
+    fn description(&self) -> String {
+        let sides = [self.plan.length, self.plan.width, self.height()];
+        let ([length, width, height], unit) = if self.longest_side() < 0.1 {
+            (sides.map(|side| side * 1000.0), "mm")
+        } else {
+            (sides.map(|side| side * 100.0), "cm")
+        };
+        format!("the {length:.0} × {width:.0} × {height:.0} {unit} object")
+    }
+
     fn dimensions(&self) -> String {
         let [length, width, height] = [self.plan.length, self.plan.width, self.height()].map(|side| side * 1000.0);
         format!("{length:.0} × {width:.0} × {height:.0} mm")
@@ -66,13 +77,23 @@ impl Shell {
     }
 }
 
-fn object(evidence: &Evidence, rules: &Rules, unit: Unit, objects_in_node: &[usize]) -> Object {
+/// The objects that one node speaks for.
+#[derive(Clone, Default)]
+struct InNode {
+    objects: usize,
+    largest_area: f64,
+}
+
+fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) -> Object {
     let Evidence { pieces, nodes, labels, statements, classes, .. } = evidence;
     let shell = pieces[unit.pieces[0]].shell;
     let said = unit.node.map(|node| statements[node].clone()).unwrap_or_default();
     let label = unit.node.map(|node| &labels[node]);
     let class = shell.map_or(said.class.or(unit.class), |shell| classes.find(shell.word()));
     let bounds = pieces.bounds(&unit.pieces);
+    let area = pieces.area(&unit.pieces);
+    // The cup in a node called `desk` is no desk.
+    let is_most_of_node = unit.node.is_some_and(|node| area >= 0.5 * in_node[node].largest_area);
     let room = rules.rooms.iter().find(|(_, room)| room.contains(bounds.center().to_array()));
     let mut object = Object {
         name: String::new(),
@@ -81,28 +102,34 @@ fn object(evidence: &Evidence, rules: &Rules, unit: Unit, objects_in_node: &[usi
         shell,
         class,
         is_class_certain: said.class.is_some()
-            || unit.standing >= Standing::Whole && label.is_some_and(|label| !label.is_unsure),
+            || unit.standing >= Standing::Whole && label.is_some_and(|label| !label.is_unsure) && is_most_of_node,
         guess: None,
         is_inferred: unit.standing < Standing::Whole && class.is_none(),
         mount: said.mount.or(class.and_then(|class| classes.mount(class))),
         room: said.room.map(|room| room.to_string()).or(room.map(|(name, _)| name.clone())),
         bounds,
         plan: pieces.plan(&unit.pieces),
-        area: pieces.area(&unit.pieces),
+        area,
         pieces: unit.pieces,
     };
     let written = unit.title.clone().or_else(|| nodes[unit.node?].name.clone()).filter(|name| !name.trim().is_empty());
-    let shares_node = unit.title.is_none() && unit.node.is_some_and(|node| objects_in_node[node] > 1);
+    let shares_node = unit.title.is_none() && unit.node.is_some_and(|node| in_node[node].objects > 1);
     object.name = match (shell, written) {
         (Some(_), _) if unit.node.is_none() => "the implied floor".into(),
-        (Some(_), Some(name)) if label.is_some_and(|label| label.shell_word.is_some()) => name,
+        (Some(shell), Some(name))
+            if label
+                .and_then(|label| label.shell_word)
+                .is_some_and(|word| shell == Shell::Enclosure || Some(word) == class) =>
+        {
+            name
+        }
         (Some(Shell::Enclosure), _) => "the room's shell".into(),
         (Some(shell), _) => format!("the {}", shell.word()),
-        (None, Some(name)) if shares_node && object.class.is_none() => {
-            format!("a {} object in {name}", object.dimensions())
+        (None, Some(name)) if !shares_node || object.class.is_some() => name,
+        (None, Some(name)) if label.is_some_and(|label| !label.is_generic() || label.is_place) => {
+            format!("{} in {name}", object.description())
         }
-        (None, Some(name)) => name,
-        (None, None) => format!("a {} object", object.dimensions()),
+        (None, _) => object.description(),
     };
     let id = unit.node.and_then(|node| nodes[node].tags.id.as_ref());
     let is_named = unit.title.is_some() || label.is_some_and(|label| !label.is_generic());
@@ -146,8 +173,11 @@ fn tell_twins_apart(objects: &mut [Object], parents: &[Option<&str>]) {
 }
 
 pub fn objects(evidence: &Evidence, rules: &Rules, units: Vec<Unit>) -> Vec<Object> {
-    let mut objects_in_node = vec![0; evidence.nodes.len()];
-    units.iter().filter_map(|unit| unit.node).for_each(|node| objects_in_node[node] += 1);
+    let mut in_node = vec![InNode::default(); evidence.nodes.len()];
+    for (node, unit) in units.iter().filter_map(|unit| Some((unit.node?, unit))) {
+        in_node[node].objects += 1;
+        in_node[node].largest_area = in_node[node].largest_area.max(evidence.pieces.area(&unit.pieces));
+    }
     let parent = |unit: &Unit| {
         let parent = evidence.nodes[unit.node?]
             .parent
@@ -155,7 +185,7 @@ pub fn objects(evidence: &Evidence, rules: &Rules, units: Vec<Unit>) -> Vec<Obje
         evidence.nodes[parent].name.as_deref()
     };
     let parents: Vec<Option<&str>> = units.iter().map(parent).collect();
-    let mut objects = crate::parallel::map(units, |unit| object(evidence, rules, unit, &objects_in_node));
+    let mut objects = crate::parallel::map(units, |unit| object(evidence, rules, unit, &in_node));
     tell_twins_apart(&mut objects, &parents);
     objects
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::{Classes, Contacts, Label, Pieces, Shell};
-use crate::geometry::{Aabb, Body, boxes};
+use crate::geometry::{Aabb, Body, Vec3, boxes};
 use crate::parallel;
+use crate::sets::Sets;
 
 /// Nobody walks under less, so a level closer than this to the one beneath is furniture.
-const HEADROOM: f64 = 1.8;
+pub const HEADROOM: f64 = 1.8;
 const SMALLEST_FLOOR: f64 = 1.5;
 const THICKEST_WALL: f64 = 0.45;
 
@@ -64,6 +65,18 @@ fn is_hollow(body: &Body) -> bool {
     body.height() >= HEADROOM && plan.width >= 1.2 && plan.area() >= 3.0 && walled
 }
 
+/// Treads a step apart that lie beside, and not over, each other.
+fn is_stairs(body: &Body) -> bool {
+    if body.level_area < 0.6 || body.height() < 0.3 || body.plan().width < 0.5 {
+        return false;
+    }
+    let mut treads = body.levels(0.005);
+    treads.retain(|&(height, area)| area >= 0.1 && height > body.bounds.mins.y + 0.05);
+    let is_step = |pair: &[(f64, f64)]| (0.1..=0.25).contains(&(pair[1].0 - pair[0].0));
+    let spread = treads.iter().map(|tread| tread.1).sum::<f64>() / body.plan().area();
+    treads.len() >= 3 && treads.windows(2).all(is_step) && (0.7..=1.3).contains(&spread)
+}
+
 impl Finder<'_> {
     /// The slabs that share at least half of this piece's plan or of their own, with their levels.
     fn stacked_with(&self, piece: usize) -> impl Iterator<Item = (usize, f64)> {
@@ -83,7 +96,9 @@ impl Finder<'_> {
             self.slabs.keys().copied().filter(|piece| !self.found.contains_key(piece)).collect();
         let key =
             |piece: &usize| (self.slabs[piece].levels[0] * 1000.0).round() - self.slabs[piece].widest.min(1e4) / 1e5;
-        order.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        // Whole rooms go first, since what is sunk in their floor lies lower than it.
+        let is_room = |piece: &usize| is_hollow(&self.pieces[*piece]) && self.slabs[piece].widest >= 6.0;
+        order.sort_by(|a, b| is_room(b).cmp(&is_room(a)).then(key(a).total_cmp(&key(b))));
         for piece in order {
             if let Some(role) = self.slab_role(piece) {
                 self.found.insert(piece, role);
@@ -99,8 +114,7 @@ impl Finder<'_> {
                 body.plan().area() < 4.0 && self.stacked_with(piece).any(|(other, _)| self.found.contains_key(&other));
             return (!is_wardrobe).then_some(Shell::Enclosure);
         }
-        let lower =
-            self.stacked_with(piece).filter(|(other, at)| self.found.contains_key(other) && *at <= level + 0.01);
+        let lower = self.stacked_with(piece).filter(|(other, at)| self.found.contains_key(other) && *at <= level + 0.2);
         let beneath = lower.max_by(|a, b| a.1.total_cmp(&b.1));
         let top = slab.levels[slab.levels.len() - 1];
         let stands_on_it = |other: usize| {
@@ -112,38 +126,78 @@ impl Finder<'_> {
             .within(boxes::between(&body.bounds, top + 0.25, top + 0.3))
             .any(|o| o != piece && stands_on_it(o));
         let is_likely = self.claims[piece] == Claim::Likely;
+        let walls = || -> usize {
+            let around = boxes::between(&boxes::grown(&body.bounds, 0.02), top + 1.2, top + 1.7);
+            let is_wall =
+                |&other: &usize| self.pieces[other].height() >= HEADROOM && self.pieces[other].upright_area >= 2.5;
+            self.pieces.within(around).filter(is_wall).map(|wall| 1 + usize::from(is_hollow(&self.pieces[wall]))).sum()
+        };
         match beneath {
             None => {
-                let is_on_legs = self
-                    .pieces
-                    .within(boxes::between(&body.bounds, body.bounds.mins.y - 0.3, body.bounds.mins.y - 0.25))
-                    .any(|other| {
-                        self.pieces[other].height() < HEADROOM
-                            && self.pieces[other].bounds.maxs.y > body.bounds.mins.y - 0.01
-                    });
+                let bottom = body.bounds.mins.y;
+                let is_leg = |other: usize| {
+                    self.pieces[other].height() < HEADROOM && self.pieces[other].bounds.maxs.y > bottom - 0.01
+                };
+                let is_on_legs =
+                    self.pieces.within(boxes::between(&body.bounds, bottom - 0.3, bottom - 0.25)).any(is_leg);
                 let is_flat = body.height() < 0.2 * body.plan().width;
-                let is_floor = slab.widest >= 8.0 || is_flat && !is_on_legs && (carries || is_likely);
-                is_floor.then_some(Shell::Floor)
+                let is_roomy = is_likely || walls() > 0 || slab.widest >= 4.5 && carries;
+                (slab.widest >= 8.0 || is_flat && !is_on_legs && is_roomy).then_some(Shell::Floor)
             }
             Some((under, at)) if level - at >= HEADROOM => {
                 let covers = slab.widest >= 0.5 * self.slabs[&under].widest || slab.widest >= 3.5 || is_likely;
                 covers.then_some(if carries { Shell::Floor } else { Shell::Ceiling })
             }
-            Some((under, _)) => {
-                // A rug leaves floor around it; a floor covering, a storey's slab or a dais reaches the walls.
-                let around = boxes::between(&boxes::grown(&body.bounds, 0.02), top + 1.2, top + 1.7);
-                let is_wall =
-                    |&other: &usize| self.pieces[other].height() >= HEADROOM && self.pieces[other].upright_area >= 4.0;
-                let walls: usize = self
-                    .pieces
-                    .within(around)
-                    .filter(is_wall)
-                    .map(|wall| 1 + usize::from(is_hollow(&self.pieces[wall])))
-                    .sum();
+            Some((under, at)) => {
+                // A rug leaves floor around it, and no bed is as large as a dais.
+                let is_dais = slab.widest >= 5.5
+                    && (0.08..0.9).contains(&(top - at))
+                    && body.plan().width >= 1.2
+                    && body.height() < 1.0;
                 let covers = slab.widest >= 0.8 * self.slabs[&under].widest
-                    || slab.widest >= 7.0 && walls >= 2 && body.height() < 0.4;
+                    || is_dais
+                    || slab.widest >= 7.0 && walls() >= 2 && body.height() < 0.4;
                 let is_overhead = self.found[&under] == Shell::Ceiling && !carries;
                 (covers || is_likely).then_some(if is_overhead { Shell::Ceiling } else { Shell::Floor })
+            }
+        }
+    }
+
+    /// Adds floors that are laid in planks or tiles, on a slab or on nothing.
+    fn find_paving(&mut self) {
+        let pieces = self.pieces;
+        let is_tile = |&piece: &usize| {
+            let body = &pieces[piece];
+            let is_flat = || {
+                body.height() <= 0.1
+                    && body.level_area >= 0.01f64.max(0.6 * body.area)
+                    && body.level_area >= 0.5 * body.plan().area()
+            };
+            self.claims[piece] != Claim::Furnishing && !self.found.contains_key(&piece) && is_flat()
+        };
+        let tiles: Vec<usize> = (0..pieces.len()).filter(is_tile).collect();
+        let bounds: Vec<Aabb> = tiles.iter().map(|&tile| pieces[tile].bounds).collect();
+        let mut sets = Sets::new(tiles.len());
+        boxes::close_pairs(&bounds, 0.02, |a, b| {
+            if (bounds[a].maxs.y - bounds[b].maxs.y).abs() <= 0.01 {
+                sets.join(a, b);
+            }
+        });
+        for paving in sets.groups().into_iter().filter(|group| group.len() >= 6) {
+            let paving: Vec<usize> = paving.into_iter().map(|index| tiles[index]).collect();
+            let areas = || paving.iter().map(|&tile| pieces[tile].plan().area());
+            let area: f64 = areas().sum();
+            if areas().any(|one| one > 0.4 * area) {
+                continue;
+            }
+            let level = pieces[paving[0]].bounds.maxs.y;
+            let is_on_the_ground =
+                self.storey(&pieces[paving[0]]).0.is_none_or(|floor| level - floor < 0.15 || level - floor > HEADROOM);
+            if area >= 4.5 || area >= 2.5 && is_on_the_ground && paving.len() >= 16 {
+                let is_overhead = self.storey(&pieces[paving[0]]).0.is_some_and(|floor| level - floor > HEADROOM);
+                self.found
+                    .extend(paving.iter().map(|&tile| (tile, if is_overhead { Shell::Ceiling } else { Shell::Floor })));
+                self.slabs.extend(paving.into_iter().map(|tile| (tile, Slab { levels: vec![level], widest: area })));
             }
         }
     }
@@ -193,9 +247,14 @@ impl Finder<'_> {
                 is_close && behind.length > 1.6 * own.length && own.gap_along(behind, own.axis) < -0.9 * own.length
             });
             let is_long = body.plan().length >= 2.2;
+            let is_door = ceiling.is_none()
+                && body.plan().length < 1.7
+                && body.height() < 2.25
+                && (0.01..0.15).contains(&body.plan().width);
             self.claims[piece] == Claim::Likely
                 || is_hollow(body) && body.plan().area() >= 6.0
-                || (floor.is_some() || is_long)
+                || !is_door
+                    && (floor.is_some() || is_long)
                     && (reaches_top || is_long && ceiling.is_none())
                     && (is_long || !is_backed)
         };
@@ -206,6 +265,39 @@ impl Finder<'_> {
         }
         walls.extend(self.found.iter().filter(|(_, role)| **role == Shell::Wall).map(|(&wall, _)| wall));
         self.continue_walls(walls);
+    }
+
+    /// Adds the piers and low walls of a room without a ceiling: plain blocks with nothing behind them, not even floor.
+    fn find_piers(&mut self) {
+        let pieces = self.pieces;
+        let is_pier = |&piece: &usize| {
+            let body = &pieces[piece];
+            let is_tall = body.height() >= 1.2 && body.corners().len() <= 300 && body.upright_area >= 2.0;
+            if !is_tall
+                || self.claims[piece] == Claim::Furnishing
+                || self.found.contains_key(&piece)
+                || !matches!(self.storey(body), (Some(_), None))
+            {
+                return false;
+            }
+            let (plan, is_shell) = (body.plan(), |other: usize| self.found.contains_key(&other));
+            let middle = plan.middle_at(body.bounds.center().y);
+            let is_outside = |(side, size): (Vec3, f64)| {
+                let reach = size / 2.0 + 0.9;
+                pieces.cast(middle, side, reach, is_shell).is_none()
+                    && pieces.cast(middle + side * reach, Vec3::NEG_Y, body.height(), is_shell).is_none()
+            };
+            let sides = [(plan.along(), plan.length), (plan.across(), plan.width)];
+            plan.width >= 0.15
+                && sides.into_iter().flat_map(|(side, size)| [(side, size), (-side, size)]).any(is_outside)
+        };
+        // A floor with no wall at all is a stage, and a wardrobe at its edge is a wardrobe.
+        if self.found.values().any(|&role| role == Shell::Wall) {
+            let is_baked_with_walls =
+                |&piece: &usize| self.found.keys().any(|&other| pieces[other].node() == pieces[piece].node());
+            let piers: Vec<usize> = (0..pieces.len()).filter(is_pier).filter(is_baked_with_walls).collect();
+            self.found.extend(piers.into_iter().map(|pier| (pier, Shell::Wall)));
+        }
     }
 
     /// Adds the blocks beside, over and under openings, which carry a wall on at its own thickness.
@@ -244,14 +336,28 @@ pub fn mark(pieces: &mut Pieces, claims: &[Claim]) {
     let large = (0..pieces.len())
         .filter(|&piece| claims[piece] != Claim::Furnishing && pieces[piece].level_area >= SMALLEST_FLOOR);
     let slabs = parallel::filter_map(large, slab).into_iter().collect();
+    let lowest = (0..pieces.len())
+        .find(|&piece| matches!(claims[piece], Claim::Is(_)))
+        .map_or(0.0, |piece| pieces[piece].bounds.mins.y);
     let named = |(piece, claim): (usize, &Claim)| match claim {
         Claim::Is(_) if is_hollow(&pieces[piece]) => Some((piece, Shell::Enclosure)),
+        // A node called `walls` often holds the floor too.
+        Claim::Is(Shell::Wall)
+            if pieces[piece].level_area >= 0.6 * pieces[piece].area
+                && pieces[piece].height() <= 0.3 * pieces[piece].plan().width =>
+        {
+            let is_low = pieces[piece].bounds.maxs.y < lowest + 0.5;
+            Some((piece, if is_low { Shell::Floor } else { Shell::Ceiling }))
+        }
         Claim::Is(role) => Some((piece, *role)),
+        Claim::Open if is_stairs(&pieces[piece]) => Some((piece, Shell::Enclosure)),
         _ => None,
     };
     let mut finder = Finder { pieces, claims, slabs, found: claims.iter().enumerate().filter_map(named).collect() };
     finder.find_slabs();
+    finder.find_paving();
     finder.find_walls();
+    finder.find_piers();
     finder.found.into_iter().collect::<Vec<_>>().into_iter().for_each(|(piece, role)| pieces.set_shell(piece, role));
 }
 
@@ -266,10 +372,18 @@ pub fn implied_floor(pieces: &Pieces, contacts: &Contacts, tolerance: f64) -> Op
     if pieces.iter().any(is_floor) {
         return None;
     }
-    let mut bottoms: Vec<f64> = contacts.islands().iter().map(|island| pieces.bounds(island).mins.y).collect();
-    bottoms.sort_by(f64::total_cmp);
-    let sharing = |first: usize| bottoms[first..].partition_point(|&bottom| bottom <= bottoms[first] + tolerance);
-    let near_lowest = (0..bottoms.len()).take_while(|&index| bottoms[index] < bottoms[0] + 0.12);
-    let most = near_lowest.max_by_key(|&index| (sharing(index), std::cmp::Reverse(index)))?;
-    Some(if 2 * sharing(most) > bottoms.len() { bottoms[most] } else { bottoms[0] })
+    let measure = |island: &Vec<usize>| (pieces.bounds(island).mins.y, pieces.area(island));
+    let mut bottoms: Vec<(f64, f64)> = contacts.islands().iter().map(measure).collect();
+    bottoms.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (lowest, total) = (bottoms.first()?.0, bottoms.iter().map(|bottom| bottom.1).sum::<f64>());
+    let level_with = |first: usize| {
+        &bottoms[first..bottoms.partition_point(|bottom| bottom.0 <= bottoms[first].0 + 1.9 * tolerance)]
+    };
+    let low = (0..bottoms.len().min(64)).take_while(|&index| bottoms[index].0 < lowest + 0.12).map(level_with);
+    let mut shared =
+        low.filter(|level| level.len() >= 3 && 2.0 * level.iter().map(|bottom| bottom.1).sum::<f64>() > total);
+    Some(shared.next().map_or(lowest, |level| {
+        // As near the middle one as lets it touch them all.
+        level[level.len() / 2].0.min(level[0].0 + 0.95 * tolerance).max(level[level.len() - 1].0 - 0.95 * tolerance)
+    }))
 }

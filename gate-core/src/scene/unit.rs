@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Classes, Label, Piece};
-use crate::geometry::{Aabb, BoundingVolume, boxes};
+use crate::geometry::{Aabb, BoundingVolume, boxes, merge_levels};
 
 /// Metres per unit, and what people call that unit, likeliest first.
 pub const UNITS: [(f64, &str); 7] = [
@@ -28,40 +28,37 @@ pub struct WrongUnit {
     pub room_height: Option<f64>,
 }
 
-fn largest<'a>(pieces: &'a [Piece], area: impl Fn(&Piece) -> f64) -> Option<&'a Piece> {
-    pieces.iter().max_by(|a, b| area(a).total_cmp(&area(b)))
-}
-
-/// The height of a storey in the file's units, if the scene has the proportions of a room.
-fn room_height(pieces: &[Piece]) -> Option<f64> {
-    // A backdrop is far larger than all that stands on it, and is no wall.
+/// The height of a storey and the length of the longest wall in the file's units, if the scene has the proportions of a room.
+fn room_size(pieces: &[Piece]) -> Option<(f64, f64)> {
     let mut by_size: Vec<&Piece> = pieces.iter().collect();
-    by_size.sort_by(|a, b| b.upright_area.total_cmp(&a.upright_area));
+    by_size.sort_by(|a, b| b.area.total_cmp(&a.area));
+    // A backdrop is far larger than all that stands on it, and is no part of the room.
     let rest = boxes::around(by_size.iter().skip(1).map(|piece| piece.bounds));
     let is_backdrop = by_size.len() > 20 && boxes::plan_area(&by_size[0].bounds) > 8.0 * boxes::plan_area(&rest);
-    let wall = by_size.get(usize::from(is_backdrop))?;
-    let floor = largest(pieces, |piece| piece.level_area)?;
-    let height = wall.height();
-    let is_wall = wall.plan().length >= 0.6 * height && wall.upright_area >= 0.5 * wall.plan().length * height;
-    if !is_wall
-        || pieces.iter().filter(|p| p.level_area > 0.1 * floor.level_area).map(|p| p.level_area).sum::<f64>()
-            < 0.02 * height * height
-    {
-        return None;
-    }
-    let slabs = pieces.iter().filter(|piece| piece.level_area > 0.15 * floor.level_area);
-    let mut levels: Vec<(f64, f64)> = slabs.flat_map(|piece| piece.levels(height / 1000.0)).collect();
+    let pieces = &by_size[usize::from(is_backdrop).min(by_size.len())..];
+    let most = |area: fn(&Piece) -> f64| pieces.iter().map(|piece| area(piece)).fold(0.0, f64::max);
+    let (most_upright, most_level) = (most(|piece| piece.upright_area), most(|piece| piece.level_area));
+    let is_wall = |piece: &&&Piece| {
+        let is_large = piece.upright_area > 0.3 * most_upright && piece.plan().length >= 0.6 * piece.height();
+        is_large && piece.upright_area >= 0.5 * piece.plan().length * piece.height()
+    };
+    let height = pieces.iter().filter(is_wall).map(|wall| wall.height()).reduce(f64::max)?;
+    let length = pieces.iter().filter(is_wall).map(|wall| wall.plan().length).fold(0.0, f64::max);
+    let plan_area = boxes::plan_area(&boxes::around(pieces.iter().filter(is_wall).map(|wall| wall.bounds)));
+
+    let slabs = pieces.iter().filter(|piece| piece.level_area > 0.1 * most_level);
+    let mut levels = merge_levels(slabs.flat_map(|piece| piece.levels(height / 1000.0)).collect(), height / 1000.0);
     let widest = levels.iter().map(|level| level.1).fold(0.0, f64::max);
-    levels.retain(|level| level.1 >= 0.4 * widest);
-    levels.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // A desk is level too, but only a floor or a ceiling spans the walls.
+    levels.retain(|level| level.1 >= 0.4 * widest && level.1 >= 0.3 * plan_area);
     let mut gaps: Vec<f64> = levels.windows(2).map(|pair| pair[1].0 - pair[0].0).collect();
     gaps.sort_by(|a, b| b.total_cmp(a));
-    let storey = match gaps[..] {
-        [first, second, ..] if second > 0.6 * first && first > 0.04 * height => first.min(height),
-        [first, ..] if first > 0.6 * height => first.min(height),
-        _ => height,
-    };
-    (widest >= 0.3 * storey * storey).then_some(storey)
+    let widest_gap = gaps.first().copied().unwrap_or_default();
+    let storeys: f64 = gaps.iter().filter(|&&gap| gap > 0.6 * widest_gap).sum();
+    let storey = if storeys > 0.6 * height { widest_gap.min(height) } else { height };
+    // A floor of planks has no one large piece.
+    let floor_area = widest.max(pieces.iter().map(|piece| piece.level_area).sum::<f64>() / 8.0);
+    (floor_area >= 0.3 * storey * storey).then_some((storey, length))
 }
 
 /// The share of named objects that have their class's size at a given scale, and how many there are.
@@ -77,29 +74,33 @@ fn named_sizes(pieces: &[Piece], labels: &[Label], classes: &Classes) -> (usize,
     }
     let sizes: Vec<_> = objects.iter().map(|(&(class, ..), bounds)| (class, bounds.extents().max_element())).collect();
     (sizes.len(), move |scale: f64| {
-        let fitting = sizes.iter().filter(|&&(class, size)| classes.fits(class, size * scale, 1.5));
+        let fitting = sizes.iter().filter(|&&(class, size)| classes.fits(class, size * scale, 1.1));
         fitting.count() as f64 / sizes.len().max(1) as f64
     })
 }
 
 pub fn wrong_unit(pieces: &[Piece], labels: &[Label], classes: &Classes) -> Option<WrongUnit> {
     let (named, fitting) = named_sizes(pieces, labels, classes);
-    let room_height = room_height(pieces);
+    let room = room_size(pieces);
+    let room_height = room.map(|(height, _)| height);
     let answer = |(metres_per_unit, name)| WrongUnit { metres_per_unit, name: Some(name), room_height };
     let best_by_names = || UNITS.into_iter().rev().max_by(|a, b| fitting(a.0).total_cmp(&fitting(b.0)));
     let by_names = || best_by_names().filter(|unit| fitting(unit.0) >= 0.7 && fitting(1.0) < 0.2);
     let size = boxes::around(pieces.iter().map(|piece| piece.bounds)).extents();
-    let Some(height) = room_height else {
+    let Some((height, length)) = room else {
         // With neither a room nor names, only a size that no furnishing has gives the unit away.
         let by_size = UNITS.into_iter().find(|unit| named == 0 && size.y > 30.0 && size.y * unit.0 <= 3.0);
         return by_names().filter(|_| named >= 3 || size.y > 10.0 || size.max_element() < 0.05).or(by_size).map(answer);
     };
     let is_room_at = |scale: f64| (2.0..=3.7).contains(&(height * scale));
-    if (1.5..=8.0).contains(&height) || named >= 3 && fitting(1.0) >= 0.6 {
+    // A hall may be high, if its chairs are still chairs; a toy room is high and all in it is too large.
+    let gain = if named >= 5 { fitting(USUAL_ROOM_HEIGHT / height) - fitting(1.0) } else { 0.0 };
+    let is_hall = (1.5..=8.0).contains(&height) && length >= 1.3 * height && gain < 0.25;
+    if (1.5..=4.5).contains(&height) || is_hall || named >= 3 && fitting(1.0) >= 0.6 && gain < 0.1 {
         return None;
     }
     let unit = UNITS.into_iter().find(|unit| is_room_at(unit.0));
-    let unit = unit.or_else(|| by_names().filter(|unit| named >= 3 && (1.5..=8.0).contains(&(height * unit.0))));
+    let unit = unit.or_else(|| by_names().filter(|unit| named >= 3 && (2.0..=8.0).contains(&(height * unit.0))));
     if height < 1.5 {
         // A cabinet has the proportions of a room too, so a small scene needs a floor by name or furniture inside it.
         let is_named_shell =

@@ -175,13 +175,16 @@ fn merge(evidence: &Evidence, members: &[&Member]) -> Unit {
     };
     let lead = members.iter().max_by_key(rank).unwrap_or(&members[0]);
     let label = lead.label;
-    let class = evidence.class_for(label, &pieces);
+    // A `plant_pot` by itself is a pot.
+    let lone_container =
+        label.part_class.filter(|&class| members.len() == 1 && evidence.classes.is(Some(class), "container"));
+    let class = lone_container.or_else(|| evidence.class_for(label, &pieces));
     let is_assembly =
         evidence.has_shell && (members.len() > 1 || pieces.len() > 1 + usize::from(label.stem.is_empty()));
     let is_named_part = members.len() == 1 && !label.part.is_empty() && !label.is_unsure;
     let standing = if is_assembly && !is_named_part || class.is_some() && (members.len() > 1 || label.part.is_empty()) {
         Standing::Whole
-    } else if label.stem.is_empty() {
+    } else if label.stem.is_empty() || is_named_part && label.part_class.is_none() {
         Standing::Fragment
     } else {
         Standing::Named

@@ -39,7 +39,7 @@ impl Tree<'_> {
         let too_large = match label.class().and_then(|class| self.evidence.classes.longest_side(class)) {
             // Far beyond its class's size it is one asset in the wrong unit, and not a room.
             Some([_, most]) => (ROOM_SIZED.max(1.5 * most)..4.0 * most).contains(&size.max_element()),
-            None => size.x.max(size.z) > ROOM_SIZED && size.x.min(size.z) > 1.0,
+            None => label.class().is_none() && size.x.max(size.z) > ROOM_SIZED && size.x.min(size.z) > 1.0,
         };
         subtree.has_shell || too_large
     }

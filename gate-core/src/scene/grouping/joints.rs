@@ -37,7 +37,7 @@ struct Joiner<'a> {
     sets: Sets,
 }
 
-/// A contact between two units, with the lower-lying piece first if the other rests on it.
+/// How two pieces meet, with the lower one first if the other rests on it.
 struct Joint {
     contact: Contact,
     is_resting: bool,
@@ -45,7 +45,7 @@ struct Joint {
 }
 
 fn is_identified(unit: &Unit) -> bool {
-    unit.standing >= Standing::Whole || unit.class.is_some()
+    unit.standing >= Standing::Whole || unit.standing == Standing::Named && unit.class.is_some()
 }
 
 /// Whether `thing` stands in the open on a broad level top, give or take being sunk into it or hovering.
@@ -54,7 +54,7 @@ fn is_set_down_on(thing: &Cluster, top: &Piece) -> bool {
     let sunk = top.bounds.maxs.y - thing.bounds.mins.y;
     let is_inland = top.plan().margin_around(&thing.plan) >= 0.015 && thing.plan.area() <= 0.3 * top.plan().area();
     let is_thing = thing.plan.width >= 0.03 && thing.plan.length <= 3.0 * thing.plan.width;
-    is_top && is_inland && is_thing && sunk <= 0.6 * thing.bounds.extents().y
+    is_top && is_inland && (is_thing || top.plan().area() >= 3.0) && sunk <= 0.6 * thing.bounds.extents().y
 }
 
 impl Joiner<'_> {
@@ -65,13 +65,33 @@ impl Joiner<'_> {
         sides[1] <= 0.06 && sides[2] >= 8.0 * sides[1]
     }
 
+    /// A skirting board touches everything along its wall, and would make it all one object.
+    fn is_trim(&self, unit: usize) -> bool {
+        let Evidence { pieces, contacts, .. } = self.evidence;
+        let (Cluster { plan, bounds, .. }, members) = (&self.alone[unit], &self.units[unit].pieces);
+        let is_wall = |piece: usize| matches!(pieces[piece].shell, Some(Shell::Wall | Shell::Enclosure));
+        plan.length >= 1.5
+            && plan.width <= 0.05
+            && (0.03..=0.2).contains(&bounds.extents().y)
+            && members.iter().any(|&piece| contacts.of(piece).any(is_wall))
+    }
+
     /// Whether what is known of two units lets the clusters that they lead become one, through a joint of `touching`.
     fn may_join(&self, leads: [usize; 2], touching: [usize; 2]) -> bool {
         let [a, b] = leads.map(|unit| &self.units[unit]);
         // Rungs make one ladder of two rails, whatever each is called.
         let are_bars = leads.iter().all(|&unit| self.is_slender(unit))
             && touching.iter().any(|&unit| self.units[unit].standing < Standing::Whole);
-        a.standing.max(b.standing) < Standing::Declared && (!is_identified(a) || !is_identified(b) || are_bars)
+        let is_part_of = |part: usize, whole: usize| {
+            let classes = self.units[whole].class.zip(self.units[part].class);
+            let is_soft = self.evidence.classes.is(self.units[part].class, "textile");
+            classes.is_some_and(|(of_whole, of_part)| self.evidence.classes.has_part(of_whole, of_part))
+                && !is_soft
+                && self.alone[part].area < 0.3 * self.alone[whole].area
+        };
+        let may_be_one =
+            are_bars || is_part_of(leads[0], leads[1]) || is_part_of(leads[1], leads[0]) || !self.evidence.has_shell;
+        a.standing.max(b.standing) < Standing::Declared && (!is_identified(a) || !is_identified(b) || may_be_one)
     }
 
     fn joint(&self, contact: &Contact) -> Joint {
@@ -92,14 +112,18 @@ impl Joiner<'_> {
         supports.iter().any(|&support| !except.contains(&self.sets.root(support)))
     }
 
+    fn is_open(&mut self, contact: &Contact) -> bool {
+        let touching = contact.pieces.map(|piece| self.unit_of[piece]);
+        let roots = touching.map(|unit| self.sets.root(unit));
+        roots[0] != roots[1] && self.may_join(roots.map(|root| self.clusters[root].lead), touching)
+    }
+
     fn is_one_object(&mut self, joint: &Joint) -> bool {
         let Evidence { pieces, tolerance, has_shell, .. } = self.evidence;
         let touching = joint.contact.pieces.map(|piece| self.unit_of[piece]);
         let roots = touching.map(|unit| self.sets.root(unit));
         let [a, b] = roots.map(|root| self.clusters[root].clone());
-        if roots[0] == roots[1] || !self.may_join([a.lead, b.lead], touching) {
-            return false;
-        }
+
         let [first, second] = joint.contact.pieces.map(|piece| &pieces[piece]);
         let is_fragment = touching.map(|unit| self.units[unit].standing == Standing::Fragment);
         let is_same_node = first.node() == second.node();
@@ -107,8 +131,23 @@ impl Joiner<'_> {
             // Twice in one node is a two-sided face; in two nodes it is a duplicate.
             return is_same_node;
         }
+        let is_foot = |small: &Cluster, large: &Cluster| small.plan.length <= 0.1 && small.area < 0.1 * large.area;
+        let both_stand = !is_foot(&a, &b)
+            && !is_foot(&b, &a)
+            && a.is_squat()
+            && b.is_squat()
+            && self.stands(&a.supports, roots)
+            && self.stands(&b.supports, roots);
+        let is_set_down = is_set_down_on(&a, second) || is_set_down_on(&b, first);
         if !has_shell && !joint.is_resting {
-            return true;
+            // With no room around it, a file is most likely one model, whatever its parts are called.
+            let are_known = [&a, &b]
+                .iter()
+                .all(|cluster| self.units[cluster.lead].class.is_some() && is_identified(&self.units[cluster.lead]));
+            let is_soft =
+                [&a, &b].iter().any(|cluster| self.evidence.classes.is(self.units[cluster.lead].class, "textile"));
+            let are_copies = (a.area - b.area).abs() <= 0.05 * a.area && !is_same_node;
+            return !(both_stand && are_copies || are_known && !is_soft && (both_stand || is_set_down));
         }
         if joint.is_resting {
             let is_leg = is_fragment[0]
@@ -127,17 +166,24 @@ impl Joiner<'_> {
         if !joint.interlocks && !(is_fragment[0] && !stand_alone[0] || is_fragment[1] && !stand_alone[1]) {
             return false;
         }
+        // A pole that runs far past a known cabinet or worktop is not its part.
+        let skewers = |pole: &Piece, host: &Cluster| {
+            let is_fitted =
+                ["storage", "worktop"].iter().any(|class| self.evidence.classes.is(self.units[host.lead].class, class));
+            is_fitted
+                && self.units[host.lead].standing >= Standing::Whole
+                && pole.bounds.maxs.y - host.bounds.maxs.y > 0.6
+                && pole.plan().length < 0.1
+        };
+        if skewers(first, &b) || skewers(second, &a) {
+            return false;
+        }
         let carries = |under: &Cluster, top: &Piece| {
             under.bounds.maxs.y <= top.bounds.maxs.y + tolerance
                 && top.bounds.mins.y > under.bounds.center().y
                 && top.plan().margin_around(&under.plan) >= -tolerance
         };
-        if carries(&a, second) && is_fragment[0] || carries(&b, first) && is_fragment[1] {
-            return true;
-        }
-        let both_stand =
-            a.is_squat() && b.is_squat() && self.stands(&a.supports, roots) && self.stands(&b.supports, roots);
-        !(both_stand || is_set_down_on(&a, second) || is_set_down_on(&b, first))
+        carries(&a, second) && is_fragment[0] || carries(&b, first) && is_fragment[1] || !(both_stand || is_set_down)
     }
 
     fn merge(&mut self, a: usize, b: usize) {
@@ -172,14 +218,20 @@ impl Joiner<'_> {
         };
         let host = |island: Vec<usize>| {
             let stray = &self.clusters[roots[island[0]]];
+            let is_around = |host: &Cluster| {
+                host.lead != stray.lead
+                    && host.bounds.contains(&stray.bounds)
+                    && host.bounds.volume() < 3.0 * stray.bounds.volume()
+            };
             let is_host = |piece: usize| {
                 let host = &self.clusters[roots[piece]];
-                host.area > 4.0 * stray.area && self.units[host.lead].standing < Standing::Declared
+                (host.area > 4.0 * stray.area || is_around(host) || !self.evidence.has_shell && host.area > stray.area)
+                    && self.units[host.lead].standing < Standing::Declared
             };
             let (_, piece, gap) = pieces.nearest(&island, REACH / 2.0, is_host)?;
             let would_stand =
                 gap.from.y - gap.to.y > 0.9 * gap.distance && stray.is_squat() && stray.bounds.extents().y > 0.005;
-            (!would_stand || !self.evidence.has_shell).then_some((roots[island[0]], roots[piece]))
+            (!would_stand).then_some((roots[island[0]], roots[piece]))
         };
         for (stray, host) in parallel::filter_map(contacts.islands().into_iter().filter(is_stray), host) {
             if self.sets.root(stray) != self.sets.root(host) {
@@ -205,11 +257,13 @@ pub fn join(evidence: &Evidence, units: Vec<Unit>) -> Vec<Unit> {
 
     let is_open = |contact: &&Contact| {
         let touching = contact.pieces.map(|piece| joiner.unit_of[piece]);
-        touching[0] != touching[1] && joiner.may_join(touching, touching)
+        touching[0] != touching[1]
+            && joiner.may_join(touching, touching)
+            && !touching.iter().any(|&unit| joiner.is_trim(unit))
     };
-    let mut joints = parallel::map(contacts.all.iter().filter(is_open), |contact| joiner.joint(contact));
+    let mut open: Vec<&Contact> = contacts.all.iter().filter(is_open).collect();
     let mut involved: Vec<usize> =
-        joints.iter().flat_map(|joint| joint.contact.pieces).map(|piece| joiner.unit_of[piece]).collect();
+        open.iter().flat_map(|contact| contact.pieces).map(|piece| joiner.unit_of[piece]).collect();
     involved.sort_unstable();
     involved.dedup();
     let supports = parallel::map(involved, |unit| {
@@ -225,12 +279,13 @@ pub fn join(evidence: &Evidence, units: Vec<Unit>) -> Vec<Unit> {
     joiner.clusters = joiner.alone.clone();
 
     // From the floor up, so that a chair and a table are each whole before they meet.
-    let height =
-        |joint: &Joint| joint.contact.pieces.map(|piece| (pieces[piece].bounds.mins.y * 1000.0).round() as i64);
-    joints.sort_by_key(|joint| (height(joint)[0].max(height(joint)[1]), height(joint)[0].min(height(joint)[1])));
-    for joint in &joints {
-        if joiner.is_one_object(joint) {
-            let [a, b] = joint.contact.pieces.map(|piece| joiner.unit_of[piece]);
+    open.sort_by_cached_key(|contact| {
+        let [a, b] = contact.pieces.map(|piece| (pieces[piece].bounds.mins.y * 1000.0).round() as i64);
+        (a.max(b), a.min(b))
+    });
+    for contact in open {
+        if joiner.is_open(contact) && joiner.is_one_object(&joiner.joint(contact)) {
+            let [a, b] = contact.pieces.map(|piece| joiner.unit_of[piece]);
             joiner.merge(a, b);
         }
     }

@@ -7,7 +7,7 @@ mod joints;
 use std::collections::BTreeMap;
 
 use super::{ClassId, Classes, Contacts, Label, Pieces, Statement};
-use crate::geometry::{Aabb, boxes};
+use crate::geometry::{Aabb, Rect, boxes};
 use crate::load::Node;
 use crate::sets::Sets;
 
@@ -57,9 +57,40 @@ fn clusters(bounds: &[Aabb]) -> Vec<Vec<usize>> {
 }
 
 impl Evidence<'_> {
+    /// Splits pieces, which are in rising order, into those that touch or nearly do.
     fn clusters_of(&self, pieces: &[usize]) -> Vec<Vec<usize>> {
-        let bounds: Vec<Aabb> = pieces.iter().map(|&piece| self.pieces[piece].bounds).collect();
-        clusters(&bounds).into_iter().map(|cluster| cluster.into_iter().map(|index| pieces[index]).collect()).collect()
+        let mut sets = Sets::new(pieces.len());
+        for (index, &piece) in pieces.iter().enumerate() {
+            self.contacts
+                .of(piece)
+                .filter_map(|other| pieces.binary_search(&other).ok())
+                .for_each(|other| _ = sets.join(index, other));
+        }
+        let members = |group: Vec<usize>| group.into_iter().map(|index| pieces[index]).collect::<Vec<usize>>();
+        let touching: Vec<Vec<usize>> = sets.groups().into_iter().map(members).collect();
+        if touching.len() == 1 {
+            return touching;
+        }
+        let bounds: Vec<Aabb> = touching.iter().map(|group| self.pieces.bounds(group)).collect();
+        let plans: Vec<Rect> = touching.iter().map(|group| self.pieces.plan(group)).collect();
+        let is_furniture = |index: usize| plans[index].width >= 0.25 && bounds[index].extents().y >= 0.25;
+        let mut sets = Sets::new(touching.len());
+        boxes::close_pairs(&bounds, REACH, |a, b| {
+            // In a turned room the boxes of things far apart overlap.
+            let gap = plans[a].gap_to(&plans[b]);
+            let is_level = (bounds[a].mins.y - bounds[b].mins.y).abs() <= 0.03;
+            let stand_side_by_side =
+                is_furniture(a) && is_furniture(b) && is_level && gap > -0.5 * plans[a].width.min(plans[b].width);
+            if gap <= REACH && !stand_side_by_side {
+                sets.join(a, b);
+            }
+        });
+        let gather = |group: Vec<usize>| {
+            let mut pieces: Vec<usize> = group.into_iter().flat_map(|index| touching[index].iter().copied()).collect();
+            pieces.sort_unstable();
+            pieces
+        };
+        sets.groups().into_iter().map(gather).collect()
     }
 
     /// The class that a name gives to something of this size: `lamp_table` is a lamp if it is too small for a table.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::checks;
-use crate::load::Model;
+use crate::load::{LoadError, Model};
 use crate::report::{Coverage, FORMAT, Finding, ObjectEntry, Report, Severity, Stats, Verdict, apply_waivers};
 use crate::rules::Rules;
 use crate::scene::{Object, Scene, Shell};
@@ -27,6 +27,10 @@ pub enum CheckError {
     EmptyRoom(String),
     #[error("there is nothing to check: every triangle has no area or is ignored by the rules")]
     NoSurface,
+    #[error(transparent)]
+    TooLarge(#[from] LoadError),
+    #[error("{crowd} surfaces lie in one place with {node:?}, which is past the limit of what can be measured")]
+    TooCrowded { node: String, crowd: usize },
 }
 
 /// What a drawn triangle belongs to.
@@ -138,7 +142,7 @@ fn report(scene: &Scene, rules: &Rules, options: &Options) -> Result<Report, Che
 }
 
 pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspection, CheckError> {
-    let scene = Scene::new(model, rules, options.scale);
+    let scene = Scene::new(model, rules, options.scale)?;
     let source = |(piece, found): (usize, &crate::scene::Piece)| {
         found.source.map(|source| (source.instance, source.shape, piece))
     };
@@ -148,5 +152,5 @@ pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspect
 }
 
 pub fn check(model: Model, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
-    report(&Scene::new(model, rules, options.scale), rules, options)
+    report(&Scene::new(model, rules, options.scale)?, rules, options)
 }

@@ -34,6 +34,8 @@ enum Clue<'a> {
     SameSize(&'a str, i64),
     /// Copies of an asset have the same fault: its kind, their class, their sides in centimetres, and the amount.
     SameCopy(Kind, Option<ClassId>, [i64; 3], i64),
+    /// A loop has put several copies in the place of this object.
+    CopyOf(usize),
     /// Things were placed for a floor at another height than this one, in millimetres.
     FloorLevel(i64),
 }
@@ -54,6 +56,7 @@ fn clues<'a>(scene: &Scene, fault: &'a Fault) -> Vec<Clue<'a>> {
         (Kind::Intersection | Kind::TextileClash, Some(object), Some(other)) => {
             clues.extend([Clue::Misplaced(object), Clue::SameOffset("overlap", other, offset)]);
         }
+        (Kind::Duplicate, _, Some(original)) => clues.push(Clue::CopyOf(original)),
         (Kind::Floating | Kind::NotGrounded, _, Some(other)) if !fault.is_consequence => {
             clues.push(Clue::SameOffset("contact", other, offset));
         }

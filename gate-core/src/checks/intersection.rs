@@ -56,16 +56,30 @@ fn measure(gate: &Gate, (index, other): (usize, usize), pairs: &[(usize, usize, 
     let clashes: Vec<Clash> =
         pairs.iter().map(|&(a, b, at)| Clash { moving: &scene.pieces[a], fixed: &scene.pieces[b], at }).collect();
     let role = role(scene, fixed, moving);
+    // A socket is nearer to coming out at the back of a wall without thickness than at its front.
+    let has_floor = |direction: Vec3| scene.floor_under(clashes[0].at + direction * 0.6).is_some();
+    let is_in_sheet = role.is_some()
+        && moving.plan.width < 0.1
+        && moving.longest_side() < 0.6
+        && clashes.iter().all(|clash| clash.fixed.is_skin);
+    let leaves_the_building = |direction: Vec3| is_in_sheet && !has_floor(direction) && has_floor(-direction);
+    let is_off_the_floor = || {
+        let underside = moving.bounds.center().with_y(moving.bounds.mins.y);
+        scene.floor_under(underside).is_some_and(|floor| underside.y - floor > gate.contact)
+    };
     let shift = freeing_shift(&clashes, gate.overlap, |direction| match role {
         Some(Shell::Floor) => direction.y > 0.5,
         Some(Shell::Ceiling) => direction.y < -0.5,
-        _ => true,
+        Some(Shell::Enclosure) if direction.y < -0.5 => is_off_the_floor(),
+        _ => !leaves_the_building(direction),
     });
     let mut shift = shift.filter(|shift| shift.distance > gate.overlap)?;
     let is_hollow = |clash: &Clash| clash.fixed.is_skin || role == Some(Shell::Enclosure);
     if matches!(role, Some(Shell::Wall | Shell::Enclosure)) && shift.distance > 0.05 && clashes.iter().all(is_hollow) {
         let is_wedged = |past: &Shift| past.distance > gate.overlap && shift.distance > 2.0 * past.distance + 0.03;
-        shift = overshoot(&clashes, moving.bounds.center()).filter(is_wedged).unwrap_or(shift);
+        let (middle, top) = (moving.bounds.center(), moving.bounds.maxs.y);
+        let above_floor = scene.floor_under(middle.with_y(top)).map_or(middle.y, |floor| middle.y.max(floor + 0.01));
+        shift = overshoot(&clashes, middle.with_y(above_floor)).filter(is_wedged).unwrap_or(shift);
     }
     let role = role.map(|role| match role {
         Shell::Enclosure if shift.direction.y.abs() < 0.7 => Shell::Wall,

@@ -88,7 +88,7 @@ fn feet(gate: &Gate, object: &Object, band: f64) -> Vec<Foot> {
     let mut feet = Vec::new();
     for piece in held().filter(|&piece| pieces[piece].bounds.mins.y <= ceiling) {
         let Some(lowest) = lowest_sole(&pieces[piece]) else { continue };
-        let (plan, whole) = (pieces[piece].plan(), foot(gate, piece, lowest));
+        let (plan, whole) = (pieces[piece].plan(), foot(gate, piece, lowest.clone()));
         // Most pieces are small or stand squarely, and need no search for further soles.
         let is_square = || Hull::new(whole.sole.points.iter().copied().map(flat)).holds(plan.centre, 0.2 * plan.width);
         if plan.length <= COMPACT || whole.stands && is_square() {
@@ -146,7 +146,18 @@ fn short_feet<'a>(gate: &Gate, object: &Object, feet: &'a [Foot], foot_gap: f64)
         let is_leg = || {
             gap <= 0.25 * object.height() && widens() && alike() > usize::from(is_steady) && rises_as_a_leg(gate, foot)
         };
-        gap <= foot_gap && (is_named_leg() || is_leg()) && !is_over_own_part()
+        // A table on a vase, where no name tells that the vase is not its pedestal.
+        let is_one_of_a_set = || {
+            let set = feet
+                .iter()
+                .filter(|other| other.is_compact() && foot.is_like(other) && (other.gap() - gap).abs() < 1e-3);
+            let is_tall = scene.pieces[foot.piece].height() >= 0.6 * object.height();
+            let surrounds = || {
+                Hull::new(set.map(|other| other.sole.plan.centre)).holds(object.plan.centre, 0.1 * object.plan.width)
+            };
+            standing.len() == 1 && is_tall && gap <= 0.05 && widens() && surrounds()
+        };
+        gap <= foot_gap && (is_named_leg() || is_leg() || is_one_of_a_set()) && !is_over_own_part()
     };
     feet.iter().filter(is_short).collect()
 }

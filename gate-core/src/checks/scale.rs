@@ -8,7 +8,7 @@ pub const EXPLANATION: &str = "\
 The scene, or one asset in it, is in the wrong unit; glTF is in metres. A scene's unit is judged by the height of its \
 rooms and the sizes of the things that have names. It gets one finding that names the likely factor, and every other \
 check runs at that factor. Where no usual unit fits, the room is taken to be 2.6 m high and faults of size only \
-warn. `--scale` sets the factor yourself.
+warn. `--scale` sets the factor yourself; it is at fault only if no room could be that size.
 
 An asset is at fault when its longest side is far outside the `longest_side_mm` of its class, and ten, a hundred or a \
 thousand times more or less, or inches, would bring it inside. It then gets no findings about its own construction.
@@ -23,8 +23,11 @@ pub fn of_scene(scene: &Scene) -> Option<Fault> {
         Some(name) => (format!("so it is probably in {name}"), factor.to_string()),
         None => ("which fits no usual unit".into(), format!("{factor:.2e}").parse().unwrap_or(factor).to_string()),
     };
-    let message =
-        format!("the {subject} is {} high, {likely}; it was checked at {rounded} times its size", length(size));
+    let message = if unit.is_given {
+        format!("at the given scale of {factor} metres per unit, the {subject} is {} high", length(size * factor))
+    } else {
+        format!("the {subject} is {} high, {likely}; it was checked at {rounded} times its size", length(size))
+    };
     let foot = scene.file_bounds.mins * factor;
     Some(Fault {
         measured: size,

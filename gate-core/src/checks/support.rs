@@ -104,12 +104,14 @@ fn reach(gate: &Gate, island: &[usize], is_anchor: impl Fn(usize) -> bool) -> Op
     let low = island
         .iter()
         .filter(|&&piece| scene.pieces[piece].bounds.mins.y <= scene.pieces[lowest].bounds.mins.y + foot_gap);
-    let falls = low.filter_map(|&piece| fall(scene, piece, &lowest_sole(&scene.pieces[piece])?, 0.0, is_other));
+    let falls = low.filter_map(|&piece| fall(scene, piece, lowest_sole(&scene.pieces[piece])?, 0.0, is_other));
     let down = falls.min_by(|a, b| a.gap.distance.total_cmp(&b.gap.distance));
     let Some(down) = down else { return nearest(island, f64::MAX, &is_other) };
     let Some(shorter) = nearest(island, down.gap.distance - 1e-5, &is_other) else { return Some(down) };
     let beside = scene.owner(shorter.to);
-    let could_hang = beside.shell.is_some() || beside.area > object.area;
+    let family = |piece: usize| scene.label(piece).filter(|label| label.is_of_assembly).map(|label| &label.title);
+    let is_kin = family(shorter.from).is_some_and(|name| Some(name) == family(shorter.to));
+    let could_hang = beside.shell.is_some() || beside.area > object.area || is_kin;
     let could_stand = (down.gap.distance <= foot_gap || !could_hang) && object.plan.width >= 0.12 * object.height();
     // Rays from a few points can miss what is straight below, as with bars that cross.
     Some(if (object.stands() || could_stand) && shorter.descent() < 0.98 { down } else { shorter })

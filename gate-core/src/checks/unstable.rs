@@ -1,7 +1,7 @@
 use super::fault::length;
 use super::support::is_resting;
 use super::{Fault, Gate};
-use crate::geometry::{Hull, Vec2, Vec3, contact_points, flat, lowest_sole};
+use crate::geometry::{Body, Hull, Vec2, Vec3, contact_points, flat, lowest_sole, some_contact_points, touch};
 use crate::report::{Kind, Severity};
 use crate::scene::{Object, Scene, Shell};
 
@@ -42,9 +42,40 @@ fn stands_squarely(gate: &Gate, object: &Object, centre: Vec2) -> bool {
             })
         };
         let sole = (!under.is_empty()).then(|| lowest_sole(&scene.pieces[piece])).flatten();
-        points.extend(sole.into_iter().flat_map(|sole| sole.points).filter(is_borne).map(flat));
+        points.extend(sole.into_iter().flat_map(|sole| &sole.points).copied().filter(is_borne).map(flat));
     }
     Hull::new(points).holds(centre, 0.0)
+}
+
+/// The points at which the object is supported, each with the piece that does so. None if it is mounted.
+fn patches(
+    gate: &Gate,
+    object: &Object,
+    centre: Vec3,
+    find_points: fn(&Body, &Body, f64) -> Vec<Vec3>,
+) -> Option<Vec<(Vec3, usize)>> {
+    let scene = gate.scene;
+    let mut patches = Vec::new();
+    for (piece, other) in scene.touching(object) {
+        let points = find_points(&scene.pieces[piece], &scene.pieces[other], gate.contact);
+        let heights =
+            points.iter().fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point.y), high.max(point.y)));
+        let is_larger = scene.owner(other).shell.is_some() || scene.owner(other).area > object.area;
+        let lies_flat_against =
+            heights.1 - heights.0 > 0.5 * object.height() && heights.0 < centre.y && !object.stands();
+        let is_buried = points.is_empty() && !touch(&scene.pieces[piece], &scene.pieces[other], gate.contact);
+        if is_buried || scene.pieces[other].shell == Some(Shell::Ceiling) || is_larger && lies_flat_against {
+            return None;
+        }
+        // What stands on it does not hold it up.
+        if is_larger
+            || scene.owner(other).bounds.mins.y < heights.0 - 2.0 * gate.contact
+            || heights.0 <= object.bounds.mins.y + gate.contact
+        {
+            patches.extend(points.into_iter().map(|point| (point, other)));
+        }
+    }
+    Some(patches)
 }
 
 pub fn check(gate: &Gate) -> Vec<Fault> {
@@ -58,26 +89,13 @@ pub fn check(gate: &Gate) -> Vec<Fault> {
         if stands_squarely(gate, object, flat(centres[0])) || !is_resting(gate, object) {
             return None;
         }
-        let mut patches: Vec<(Vec3, usize)> = Vec::new();
-        for (piece, other) in scene.touching(object) {
-            let points = contact_points(&scene.pieces[piece], &scene.pieces[other], gate.contact);
-            let heights =
-                points.iter().fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point.y), high.max(point.y)));
-            let is_larger = scene.owner(other).shell.is_some() || scene.owner(other).area > object.area;
-            let lies_flat_against =
-                heights.1 - heights.0 > 0.5 * object.height() && heights.0 < centres[0].y && !object.stands();
-            if points.is_empty() || scene.pieces[other].shell == Some(Shell::Ceiling) || is_larger && lies_flat_against
-            {
-                return None;
-            }
-            // What stands on it does not hold it up.
-            if is_larger
-                || scene.owner(other).bounds.mins.y < heights.0 - 2.0 * gate.contact
-                || heights.0 <= object.bounds.mins.y + gate.contact
-            {
-                patches.extend(points.into_iter().map(|point| (point, other)));
-            }
+        let surrounds = |patches: Vec<(Vec3, usize)>| {
+            Hull::new(patches.into_iter().map(|(point, _)| flat(point))).holds(flat(centres[0]), -gate.contact)
+        };
+        if patches(gate, object, centres[0], some_contact_points).is_some_and(surrounds) {
+            return None;
         }
+        let patches = patches(gate, object, centres[0], contact_points)?;
         let support = Hull::new(patches.iter().map(|&(point, _)| flat(point)));
         let overhangs = centres.iter().filter_map(|&centre| Some((support.outside_by(flat(centre))?, centre)));
         let ((past, edge), centre) =

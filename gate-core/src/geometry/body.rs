@@ -6,7 +6,7 @@ use parry3d::partitioning::Bvh;
 
 use super::shape::{RUN, Shape, widen};
 use super::triangle::Triangle;
-use super::{Aabb, Affine, Rect, Vec2, Vec3, boxes};
+use super::{Aabb, Affine, Rect, Sole, Vec2, Vec3, boxes};
 
 pub struct Body {
     pub(super) shape: Arc<Shape>,
@@ -24,8 +24,9 @@ pub struct Body {
     volume: f64,
     volume_centre: Vec3,
     pub(super) runs: Vec<Aabb>,
-    tree: OnceLock<Bvh>,
+    pub(super) tree: OnceLock<Bvh>,
     plan: OnceLock<Rect>,
+    pub(super) lowest_sole: OnceLock<Option<Sole>>,
 }
 
 /// Faces within about 8° of level or upright count as such; this is the cosine.
@@ -71,6 +72,7 @@ impl Body {
             runs,
             tree: OnceLock::new(),
             plan: OnceLock::new(),
+            lowest_sole: OnceLock::new(),
         }
     }
 
@@ -92,6 +94,7 @@ impl Body {
         self.solid().map_or(0.0, |(volume, _)| 2.0 * volume / self.area)
     }
 
+    #[inline]
     pub(super) fn place(&self, position: [f32; 3]) -> Vec3 {
         self.pose.transform_point3(widen(position))
     }
@@ -100,8 +103,11 @@ impl Body {
         self.shape.positions.iter().map(|&position| self.place(position))
     }
 
-    fn triangle(&self, corners: &[u32; 3]) -> Triangle {
-        Triangle(corners.map(|corner| self.place(self.shape.positions[corner as usize])))
+    #[inline]
+    fn triangle(&self, &[a, b, c]: &[u32; 3]) -> Triangle {
+        // Spelt out, since `map` on an array is not inlined here.
+        let place = |corner: u32| self.place(self.shape.positions[corner as usize]);
+        Triangle([place(a), place(b), place(c)])
     }
 
     pub fn corners(&self) -> &[[u32; 3]] {
@@ -119,32 +125,6 @@ impl Body {
 
     pub(super) fn run(&self, run: u32) -> impl Iterator<Item = Triangle> {
         self.run_corners(run).iter().map(|corners| self.triangle(corners))
-    }
-
-    /// The runs whose boxes pass `test`, which must also pass every box that holds one that does.
-    pub(super) fn runs_where(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = u32> {
-        use parry3d::either::Either;
-        const FEW: usize = 8;
-        if self.runs.len() <= FEW {
-            Either::Left((0..self.runs.len() as u32).filter(move |&run| test(&self.runs[run as usize])))
-        } else {
-            Either::Right(self.tree().leaves(move |node| test(&node.aabb())))
-        }
-    }
-
-    /// The runs that meet `region`, for a question asked once: looking at each is cheaper than building the tree.
-    pub(super) fn runs_in(&self, region: Aabb) -> impl Iterator<Item = u32> {
-        use parry3d::either::Either;
-        let meets = move |aabb: &Aabb| boxes::gap_squared(aabb, &region) == 0.0;
-        if self.runs.len() > 4096 {
-            Either::Left(self.runs_where(meets))
-        } else {
-            Either::Right((0..self.runs.len() as u32).filter(move |&run| meets(&self.runs[run as usize])))
-        }
-    }
-
-    pub(super) fn tree(&self) -> &Bvh {
-        self.tree.get_or_init(|| boxes::tree(self.runs.iter().copied()))
     }
 
     /// The least and greatest value of `point · direction`.

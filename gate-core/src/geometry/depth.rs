@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::distance::near_triangles;
-use super::{Body, Vec3, overlap};
+use super::{Aabb, Body, Vec3, boxes, overlap};
 
 /// Two bodies that overlap, and a point where they do.
 #[derive(Clone, Copy)]
@@ -105,36 +105,58 @@ fn earlier_release(clashes: &[Clash], direction: Vec3, limit: f64, tolerance: f6
     (free + residue < limit - 2.0 * fine).then_some(Shift { direction, distance: free + residue, from })
 }
 
-/// How far the moving bodies reach past the plane that they cross most deeply, on the side away from `middle`.
+/// The faces of a fixed body that lie in one plane, around where a moving body crosses them.
+struct Crossed {
+    at: Vec3,
+    normal: Vec3,
+    largest_area: f64,
+    bounds: Aabb,
+}
+
+/// The widest of them, with their normals towards `middle`.
+fn crossed_planes(clash: &Clash, middle: Vec3) -> Vec<Crossed> {
+    const MOST_PLANES: usize = 32;
+    let mut planes: Vec<Crossed> = Vec::new();
+    near_triangles::<()>((clash.moving, Vec3::ZERO), clash.fixed, 0.0, |triangle, face| {
+        let normal = face.normal() * (middle - face.0[0]).dot(face.normal()).signum();
+        let holds_face =
+            |plane: &&mut Crossed| plane.normal.dot(normal) > 0.9999 && (plane.at - face.0[0]).dot(normal).abs() < 1e-4;
+        let (area, bounds) = (face.scaled_normal().length() / 2.0, face.bounds());
+        if let Some(known) = planes.iter_mut().find(holds_face) {
+            known.largest_area = known.largest_area.max(area);
+            known.bounds = boxes::around([known.bounds, bounds]);
+        } else {
+            let mut crossing = None;
+            triangle.crossings(face, |at| crossing = Some(at));
+            planes.extend(crossing.map(|at| Crossed { at, normal, largest_area: area, bounds }));
+            if planes.len() > MOST_PLANES {
+                planes.sort_by(|a, b| b.largest_area.total_cmp(&a.largest_area));
+                planes.pop();
+            }
+        }
+        ControlFlow::Continue(())
+    });
+    planes
+}
+
+/// How far the moving bodies reach behind the faces that they cross most deeply, on the side away from `middle`.
 ///
 /// No straight shift frees what is wedged in the corner or the doorway of a one-piece room, short of leaving it.
 pub fn overshoot(clashes: &[Clash], middle: Vec3) -> Option<Shift> {
     const WIDE_FACE: f64 = 0.02;
-    let mut shifts = Vec::new();
-    for clash in clashes {
-        let mut planes: Vec<(Vec3, Vec3, f64)> = Vec::new();
-        near_triangles::<()>((clash.moving, Vec3::ZERO), clash.fixed, 0.0, |triangle, face| {
-            let normal = face.normal() * (middle - face.0[0]).dot(face.normal()).signum();
-            let is_known = |(at, known, _): &(Vec3, Vec3, f64)| {
-                known.dot(normal) > 0.9999 && (*at - face.0[0]).dot(normal).abs() < 1e-4
-            };
-            let area = face.scaled_normal().length() / 2.0;
-            if let Some(known) = planes.iter_mut().find(|plane| is_known(plane)) {
-                known.2 = known.2.max(area);
-            } else if planes.len() < 32 {
-                let mut crossing = None;
-                triangle.crossings(face, |at| crossing = Some(at));
-                planes.extend(crossing.map(|at| (at, normal, area)));
-            }
-            ControlFlow::Continue(())
-        });
-        shifts.extend(planes.into_iter().map(|(at, direction, area)| {
-            let distance = at.dot(direction) - clash.moving.span(direction).0;
-            (area.min(WIDE_FACE), Shift { direction, distance, from: at - direction * distance })
-        }));
-    }
+    let behind = |clash: &Clash, plane: Crossed| {
+        let faces = boxes::grown(&plane.bounds, 1e-3);
+        let shift = |from: Vec3| Shift { direction: plane.normal, distance: (plane.at - from).dot(plane.normal), from };
+        // What passes a pillar is beyond the plane of its side, and not behind that side.
+        let is_behind = |shift: &Shift| faces.contains_local_point(shift.from + shift.direction * shift.distance);
+        let deepest = clash.moving.vertices().map(shift).filter(is_behind);
+        Some((plane.largest_area.min(WIDE_FACE), deepest.max_by(|a, b| a.distance.total_cmp(&b.distance))?))
+    };
+    let shifts = clashes
+        .iter()
+        .flat_map(|clash| crossed_planes(clash, middle).into_iter().filter_map(move |plane| behind(clash, plane)));
     shifts
-        .into_iter()
+        .filter(|(_, shift)| shift.distance > 0.0)
         .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.distance.total_cmp(&b.1.distance)))
         .map(|(_, shift)| shift)
 }

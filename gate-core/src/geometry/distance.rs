@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use parry3d::partitioning::BvhNode;
-
 use super::triangle::Triangle;
 use super::{Aabb, Body, Vec3, boxes};
 
@@ -91,14 +89,30 @@ pub fn touch(a: &Body, b: &Body, reach: f64) -> bool {
 pub fn contact_points(a: &Body, b: &Body, reach: f64) -> Vec<Vec3> {
     let mut points = Vec::new();
     near_triangles::<()>((a, Vec3::ZERO), b, reach, |of_a, of_b| {
-        of_a.near_points(of_b, |from, to| {
-            if from.distance_squared(to) <= reach * reach && points.last() != Some(&from) {
-                points.push(from);
-            }
-        });
+        // Most of a fine mesh lies wholly on one face of a coarse one.
+        let lies_on = |small: &Triangle, large: &Triangle| {
+            small.0.iter().all(|&corner| large.closest_to(corner).distance_squared(corner) <= reach * reach)
+        };
+        if lies_on(of_a, of_b) {
+            points.extend(of_a.0);
+        } else if lies_on(of_b, of_a) {
+            points.extend(of_b.0.map(|corner| of_a.closest_to(corner)));
+        } else {
+            of_a.near_points(of_b, |from, to| {
+                if from.distance_squared(to) <= reach * reach && points.last() != Some(&from) {
+                    points.push(from);
+                }
+            });
+        }
         ControlFlow::Continue(())
     });
     points
+}
+
+/// A few of the [`contact_points`], found at a small share of the cost.
+pub fn some_contact_points(a: &Body, b: &Body, reach: f64) -> Vec<Vec3> {
+    let corners = a.runs_in(boxes::grown(&b.bounds, reach)).filter_map(|run| Some(a.run(run).next()?.0[0]));
+    corners.filter(|&corner| b.is_within(reach, corner)).collect()
 }
 
 fn closest(a: &Triangle, b: &Triangle) -> Gap {
@@ -132,9 +146,8 @@ pub fn nearest(a: &Body, b: &Body, reach: f64) -> Option<Gap> {
         best
     };
     let from_run = |run: u32, reach: f64| {
-        let to_box = |node: &BvhNode, _| boxes::gap(&node.aabb(), &a.runs[run as usize]) + TIE;
-        b.tree().find_best(reach, to_box, |other, reach| between_runs(run, other, reach)).map(|(_, found)| found)
+        let to_box = |aabb: &Aabb| boxes::gap(aabb, &a.runs[run as usize]) + TIE;
+        b.best_of_runs(reach, to_box, |other, reach| between_runs(run, other, reach))
     };
-    let to_box = |node: &BvhNode, _| boxes::gap(&node.aabb(), &b.bounds) + TIE;
-    a.tree().find_best(reach, to_box, from_run).map(|(_, (_, gap))| gap)
+    a.best_of_runs(reach, |aabb| boxes::gap(aabb, &b.bounds) + TIE, from_run).map(|(_, gap)| gap)
 }

@@ -7,6 +7,7 @@ mod distance;
 mod overlap;
 mod plan;
 mod rays;
+mod runs;
 mod shape;
 mod soles;
 mod split;
@@ -14,7 +15,7 @@ mod triangle;
 
 pub use body::{Body, merge_levels};
 pub use depth::{Clash, Shift, freeing_shift, overshoot};
-pub use distance::{Gap, contact_points, nearest, touch};
+pub use distance::{Gap, contact_points, nearest, some_contact_points, touch};
 pub use overlap::overlap;
 pub use parry3d::bounding_volume::{Aabb, BoundingVolume};
 pub use parry3d::glamx::{DAffine3 as Affine, DVec2 as Vec2, DVec3 as Vec3};

@@ -16,7 +16,10 @@ pub fn overlap(a: &Body, shift: Vec3, b: &Body, tolerance: f64) -> Option<Vec3> 
     if (moved.maxs - b.bounds.mins).min(b.bounds.maxs - moved.mins).min_element() <= tolerance {
         return None;
     }
-    let deep = deep_point(a, shift, b, tolerance).or_else(|| Some(deep_point(b, -shift, a, tolerance)? + shift));
+    let either_way = |search: fn(&Body, Vec3, &Body, f64) -> Option<Vec3>| {
+        search(a, shift, b, tolerance).or_else(|| Some(search(b, -shift, a, tolerance)? + shift))
+    };
+    let deep = either_way(deep_corner).or_else(|| either_way(deep_point));
     let is_thick = |body: &Body| body.mean_thickness() > 3.0 * tolerance;
     deep.or_else(|| if is_thick(a) || is_thick(b) { None } else { piercing(a, shift, b, tolerance) })
 }
@@ -54,56 +57,58 @@ impl Knife {
     }
 }
 
-/// A point of `a`'s surface more than `tolerance` inside `solid`.
+/// The box in which a point can be more than `tolerance` inside `solid`.
+fn core(solid: &Body, tolerance: f64) -> Option<Aabb> {
+    Some(boxes::grown(&solid.bounds, -tolerance)).filter(|core| !solid.is_skin && core.extents().min_element() > 0.0)
+}
+
+/// One of a few corners of `a` that is more than `tolerance` inside `solid`. This finds most overlaps at once, and
+/// all those where no face is cut: such a surface is deep everywhere or nowhere.
+fn deep_corner(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec3> {
+    const SAMPLES: usize = 12;
+    let core = core(solid, tolerance)?;
+    let corners = a.runs_in(core.translated(-shift)).filter_map(|run| Some(a.run(run).next()?.0[0] + shift));
+    let corners: Vec<Vec3> = corners.filter(|&corner| core.contains_local_point(corner)).collect();
+    let mut samples = corners.iter().copied().step_by(corners.len() / SAMPLES + 1);
+    samples.find(|&corner| solid.contains(corner, tolerance) && !solid.is_within(tolerance, corner))
+}
+
+/// A point of `a`'s surface more than `tolerance` inside `solid`, among the faces that come near the solid's.
 fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec3> {
-    let core = boxes::grown(&solid.bounds, -tolerance);
-    if solid.is_skin || core.extents().min_element() <= 0.0 {
-        return None;
-    }
-    let is_deep =
-        |p: Vec3| core.contains_local_point(p) && !solid.is_within(tolerance, p) && solid.contains(p, tolerance);
-    // A connected surface that is nowhere cut is deep everywhere or nowhere.
-    if let Some(corner) = a.vertices().next().map(|corner| corner + shift).filter(|&corner| is_deep(corner)) {
-        return Some(corner);
-    }
-    let (mut near_runs, mut knives) = (Vec::new(), Vec::new());
+    let core = core(solid, tolerance)?;
+    let is_inside = |point: Vec3| core.contains_local_point(point) && solid.contains(point, tolerance);
+    let (mut own, mut around_run) = (Vec::new(), Vec::new());
     for run in a.runs_in(core.translated(-shift)) {
         let region = boxes::grown(&boxes::common(&a.runs[run as usize].translated(shift), &core), tolerance);
-        near_runs.clear();
-        near_runs.extend(solid.runs_where(|aabb| aabb.intersects(&region)));
-        // Loading the solid's faces once pays when this run is the smaller.
-        let faces: Option<Vec<Triangle>> = (near_runs.len() <= 8).then(|| {
-            let faces = near_runs.iter().flat_map(|&run| solid.run(run));
-            faces.filter(|face| face.bounds().intersects(&region) && !plane_misses(face, &region, tolerance)).collect()
-        });
-        if faces.as_ref().is_some_and(Vec::is_empty) {
+        let mut near_runs = solid.runs_where(|aabb| aabb.intersects(&region)).peekable();
+        if near_runs.peek().is_none() {
             continue;
         }
-        for triangle in a.run(run).map(|triangle| triangle.moved(shift)) {
-            if !triangle.bounds().intersects(&core) {
-                continue;
-            }
+        own.clear();
+        own.extend(
+            a.run(run).map(|triangle| triangle.moved(shift)).filter(|triangle| triangle.bounds().intersects(&core)),
+        );
+        // The box of a few large faces may hold all of a fine solid, and their planes only a slice of it.
+        let is_cut =
+            |&run: &u32| own.iter().any(|triangle| !plane_misses(triangle, &solid.runs[run as usize], tolerance));
+        let faces = near_runs.filter(is_cut).flat_map(|run| solid.run(run)).map(|face| (face, face.bounds()));
+        around_run.clear();
+        around_run.extend(
+            faces.filter(|(face, bounds)| bounds.intersects(&region) && !plane_misses(face, &region, tolerance)),
+        );
+        let mut around_triangle = Vec::new();
+        for triangle in own.iter().filter(|_| !around_run.is_empty()) {
             let region = boxes::grown(&triangle.bounds(), tolerance);
-            knives.clear();
-            let mut sharpen = |face: &Triangle| {
-                if face.bounds().intersects(&region) && !triangle.plane_clears(face, tolerance) {
-                    // Both sides are tried, so that it does not matter how the file winds its faces.
-                    let (normal, reach) = (face.normal(), boxes::grown(&face.bounds(), tolerance));
-                    let both =
-                        [tolerance, -tolerance].map(|by| Knife { origin: face.0[0] + normal * by, normal, reach });
-                    knives.extend(both.into_iter().filter(|knife| knife.cuts(&triangle.0)));
-                }
+            let is_near = |(face, bounds): &&(Triangle, Aabb)| {
+                bounds.intersects(&region)
+                    && !triangle.plane_clears(face, tolerance)
+                    && !face.plane_clears(triangle, tolerance)
             };
-            if let Some(faces) = &faces {
-                faces.iter().for_each(sharpen);
-            } else {
-                let is_near = |aabb: &Aabb| aabb.intersects(&region) && !plane_misses(&triangle, aabb, tolerance);
-                let runs = near_runs.iter().filter(|&&run| is_near(&solid.runs[run as usize]));
-                runs.flat_map(|&run| solid.run(run)).for_each(|face| sharpen(&face));
-            }
-            if !knives.is_empty()
-                && let Some(point) = search_cells(&triangle, &knives, &core, is_deep)
-            {
+            around_triangle.clear();
+            around_triangle.extend(
+                around_run.iter().filter(is_near).map(|(face, bounds)| (face, boxes::grown(bounds, tolerance))),
+            );
+            if let Some(point) = search_cells(triangle, &around_triangle, &core, tolerance, is_inside) {
                 return Some(point);
             }
         }
@@ -111,7 +116,24 @@ fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec
     None
 }
 
-fn search_cells(triangle: &Triangle, knives: &[Knife], core: &Aabb, is_deep: impl Fn(Vec3) -> bool) -> Option<Vec3> {
+/// `faces` are those of the solid that may come within `tolerance` of the triangle, each with the box of that reach.
+fn search_cells(
+    triangle: &Triangle,
+    faces: &[(&Triangle, Aabb)],
+    core: &Aabb,
+    tolerance: f64,
+    is_inside: impl Fn(Vec3) -> bool,
+) -> Option<Vec3> {
+    let mut knives = Vec::new();
+    for &(face, reach) in faces {
+        // Both sides are tried, so that it does not matter how the file winds its faces.
+        let normal = face.normal();
+        let both = [tolerance, -tolerance].map(|by| Knife { origin: face.0[0] + normal * by, normal, reach });
+        knives.extend(both.into_iter().filter(|knife| knife.cuts(&triangle.0)));
+    }
+    if knives.is_empty() {
+        return None;
+    }
     let mut polygon = triangle.0.to_vec();
     for axis in Vec3::AXES {
         for (origin, sign) in [(core.mins, 1.0), (core.maxs, -1.0)] {
@@ -121,14 +143,28 @@ fn search_cells(triangle: &Triangle, knives: &[Knife], core: &Aabb, is_deep: imp
             }
         }
     }
-    let mut cells = vec![(polygon, knives.to_vec())];
-    let mut is_whole = true;
+    let is_near = |(face, reach): &(&Triangle, Aabb), point: Vec3| {
+        reach.contains_local_point(point) && face.closest_to(point).distance_squared(point) <= tolerance * tolerance
+    };
+    let is_uncrossed =
+        || faces.iter().all(|(face, _)| face.plane_clears(triangle, 0.0) || triangle.plane_clears(face, 0.0));
+    let mut cells = vec![(polygon, knives)];
+    let mut is_first = true;
     while let Some((cell, mut knives)) = cells.pop() {
+        let is_whole = std::mem::take(&mut is_first);
+        let middle = cell.iter().sum::<Vec3>() / cell.len() as f64;
+        let near_face = faces.iter().find(|face| is_near(face, middle));
+        // What is near one face is convex, so it holds a cell if it holds the corners.
+        if near_face.is_some_and(|face| cell.iter().all(|&corner| is_near(face, corner))) {
+            continue;
+        }
         let bounds = Aabb::from_points_ref(&cell);
         knives.retain(|knife| knife.reach.intersects(&bounds) && knife.cuts(&cell));
-        let middle = cell.iter().sum::<Vec3>() / cell.len() as f64;
-        if (std::mem::take(&mut is_whole) || knives.is_empty()) && is_deep(middle) {
+        if near_face.is_none() && (is_whole || knives.is_empty()) && is_inside(middle) {
             return Some(middle);
+        }
+        if is_whole && is_uncrossed() && (near_face.is_none() || !is_inside(middle)) {
+            return None;
         }
         if !knives.is_empty() {
             let knife = knives.remove(knives.len() / 2);
@@ -143,16 +179,21 @@ fn search_cells(triangle: &Triangle, knives: &[Knife], core: &Aabb, is_deep: imp
 fn piercing(a: &Body, shift: Vec3, b: &Body, tolerance: f64) -> Option<Vec3> {
     let crossing = |a: &Triangle, b: &Triangle| {
         let mut point = None;
-        a.crossings(b, |at| point = Some(at));
+        if !a.plane_clears(b, 0.0) && !b.plane_clears(a, 0.0) {
+            a.crossings(b, |at| point = Some(at));
+        }
         point
     };
     let (mut point, mut overshoots) = (None, [false; 4]);
     near_triangles((a, shift), b, tolerance, |of_a, of_b| {
         point = point.or_else(|| crossing(of_a, of_b));
-        let trials =
-            [(of_a, of_b, tolerance), (of_a, of_b, -tolerance), (of_b, of_a, tolerance), (of_b, of_a, -tolerance)];
-        for (reached, (triangle, face, by)) in overshoots.iter_mut().zip(trials) {
-            *reached = *reached || crossing(triangle, &face.moved(face.normal() * by)).is_some();
+        for (sides, (triangle, face)) in overshoots.chunks_mut(2).zip([(of_a, of_b), (of_b, of_a)]) {
+            let normal = face.normal();
+            let (low, high) = triangle.span(face.0[0], normal);
+            for (reached, by) in sides.iter_mut().zip([tolerance, -tolerance]) {
+                *reached =
+                    *reached || (low..=high).contains(&by) && crossing(triangle, &face.moved(normal * by)).is_some();
+            }
         }
         point.filter(|_| overshoots == [true; 4]).map_or(ControlFlow::Continue(()), ControlFlow::Break)
     })

@@ -64,7 +64,7 @@ impl Body {
             let faces = self.run(run).map(|face| (face.closest_to(point).distance_squared(point), face));
             faces.min_by(|a, b| a.0.total_cmp(&b.0))
         };
-        let to_box = |node: &parry3d::partitioning::BvhNode, _| boxes::gap_squared(&node.aabb(), &boxes::point(point));
-        self.tree().find_best(f64::MAX, to_box, nearest_in).map_or(Vec3::Y, |(_, (_, face))| face.normal())
+        let to_box = |aabb: &_| boxes::gap_squared(aabb, &boxes::point(point));
+        self.best_of_runs(f64::MAX, to_box, nearest_in).map_or(Vec3::Y, |(_, face)| face.normal())
     }
 }

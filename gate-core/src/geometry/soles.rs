@@ -16,16 +16,30 @@ pub struct Sole {
 }
 
 impl Sole {
-    fn new(points: &[Vec3], axis: Vec2) -> Option<Self> {
-        let lowest = *points.iter().min_by(|a, b| a.y.total_cmp(&b.y))?;
+    fn new(points: impl Iterator<Item = Vec3>, axis: Vec2) -> Option<Self> {
+        let mut points = points.peekable();
         let reach = |point: &Vec3, direction: Vec2| flat(*point).dot(direction);
-        let furthest = |direction| points.iter().max_by(|a, b| reach(a, direction).total_cmp(&reach(b, direction)));
-        let mut outline = vec![lowest];
-        for direction in [axis + axis.perp(), axis - axis.perp(), axis, axis.perp()] {
-            for &point in [direction, -direction].into_iter().filter_map(furthest) {
-                if !outline.contains(&point) {
-                    outline.push(point);
+        let directions = [axis + axis.perp(), axis - axis.perp(), axis, axis.perp()];
+        let mut lowest = *points.peek()?;
+        let mut extremes = [[(f64::MIN, lowest), (f64::MAX, lowest)]; 4];
+        for point in points {
+            if point.y < lowest.y {
+                lowest = point;
+            }
+            for ([furthest, nearest], &direction) in extremes.iter_mut().zip(&directions) {
+                let along = reach(&point, direction);
+                if along >= furthest.0 {
+                    *furthest = (along, point);
                 }
+                if along <= nearest.0 {
+                    *nearest = (along, point);
+                }
+            }
+        }
+        let mut outline = vec![lowest];
+        for (_, point) in extremes.into_iter().flatten() {
+            if !outline.contains(&point) {
+                outline.push(point);
             }
         }
         let span = |direction| {
@@ -40,22 +54,18 @@ impl Sole {
     }
 }
 
-fn low_triangles(body: &Body, ceiling: f64) -> impl Iterator<Item = &[u32; 3]> {
-    body.runs_in(boxes::between(&body.bounds, f64::MIN, ceiling)).flat_map(|run| body.run_corners(run))
-}
-
 /// Everything at the very bottom of the body as one sole, however many places that is.
-pub fn lowest_sole(body: &Body) -> Option<Sole> {
+pub fn lowest_sole(body: &Body) -> Option<&Sole> {
     let ceiling = body.bounds.mins.y + SOLE;
-    let corners =
-        low_triangles(body, ceiling).flatten().map(|&corner| body.place(body.shape.positions[corner as usize]));
-    Sole::new(&corners.filter(|corner| corner.y <= ceiling).collect::<Vec<_>>(), body.plan().axis)
+    let measure = || Sole::new(body.vertices().filter(|corner| corner.y <= ceiling), body.plan().axis);
+    body.lowest_sole.get_or_init(measure).as_ref()
 }
 
 /// Each low place below `ceiling` from which the surface rises on every side, legs welded to one body included.
 pub fn soles(body: &Body, ceiling: f64) -> Vec<Sole> {
     let (mut numbers, mut points, mut edges) = (HashMap::new(), Vec::new(), Vec::new());
-    for triangle in low_triangles(body, ceiling + SOLE) {
+    let low_runs = body.runs_in(boxes::between(&body.bounds, f64::MIN, ceiling + SOLE));
+    for triangle in low_runs.flat_map(|run| body.run_corners(run)) {
         let [a, b, c] = triangle.map(|corner| {
             *numbers.entry(corner).or_insert_with(|| {
                 points.push(body.place(body.shape.positions[corner as usize]));
@@ -78,8 +88,7 @@ pub fn soles(body: &Body, ceiling: f64) -> Vec<Sole> {
     }
     let sole = |pool: Vec<usize>| {
         let bottom = Some(bottom[pool[0]]).filter(|&bottom| bottom <= ceiling)?;
-        let low: Vec<Vec3> = pool.iter().map(|&index| points[index]).filter(|p| p.y <= bottom + SOLE).collect();
-        Sole::new(&low, body.plan().axis)
+        Sole::new(pool.iter().map(|&index| points[index]).filter(|point| point.y <= bottom + SOLE), body.plan().axis)
     };
     pools.groups().into_iter().filter_map(sole).collect()
 }

@@ -1,7 +1,7 @@
 //! One triangle against a point, a line or another triangle.
 
 use parry3d::query::details::closest_points_segment_segment_with_locations_nD as closest_on_segments;
-use parry3d::query::{PointQuery, Ray};
+
 use parry3d::shape::Segment;
 
 use super::{Aabb, Vec3};
@@ -27,7 +27,8 @@ impl Triangle {
     }
 
     pub fn moved(&self, by: Vec3) -> Self {
-        Self(self.0.map(|corner| corner + by))
+        let [a, b, c] = self.0;
+        Self([a + by, b + by, c + by])
     }
 
     fn edges(&self) -> [(Vec3, Vec3); 3] {
@@ -37,7 +38,8 @@ impl Triangle {
 
     /// The least and greatest height of the corners over the plane through `origin`.
     pub fn span(&self, origin: Vec3, normal: Vec3) -> (f64, f64) {
-        let [a, b, c] = self.0.map(|corner| (corner - origin).dot(normal));
+        let height = |corner: usize| (self.0[corner] - origin).dot(normal);
+        let (a, b, c) = (height(0), height(1), height(2));
         (a.min(b).min(c), a.max(b).max(c))
     }
 
@@ -50,24 +52,35 @@ impl Triangle {
     }
 
     pub fn closest_to(&self, point: Vec3) -> Vec3 {
-        let (normal, edges) = (self.scaled_normal(), self.edges());
-        let beyond = edges.map(|(from, to)| (to - from).cross(point - from).dot(normal) <= 0.0);
-        if beyond == [false; 3] {
-            return point - normal * ((point - self.0[0]).dot(normal) / normal.length_squared());
-        }
         // Parry's own projection divides by the area, which slivers in real files do not have.
-        let on_edges = edges.iter().zip(beyond).filter(|(_, beyond)| *beyond);
-        on_edges
-            .map(|(&(from, to), _)| Segment::new(from, to).project_local_point(point, true).point)
-            .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
-            .unwrap_or(self.0[0])
+        let normal = self.scaled_normal();
+        let mut best: Option<Vec3> = None;
+        for (from, to) in self.edges() {
+            let edge = to - from;
+            if edge.cross(point - from).dot(normal) <= 0.0 {
+                let along = (point - from).dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
+                let on_edge = from + edge * along.clamp(0.0, 1.0);
+                if best.is_none_or(|best| on_edge.distance_squared(point) < best.distance_squared(point)) {
+                    best = Some(on_edge);
+                }
+            }
+        }
+        best.unwrap_or_else(|| point - normal * ((point - self.0[0]).dot(normal) / normal.length_squared()))
     }
 
     /// How many times `direction` lies between `origin` and the triangle, from either side.
     pub fn hit(&self, origin: Vec3, direction: Vec3) -> Option<f64> {
         let [a, b, c] = self.0;
-        parry3d::query::details::local_ray_intersection_with_triangle(a, b, c, &Ray::new(origin, direction))
-            .map(|(hit, _)| hit.time_of_impact)
+        // Möller and Trumbore. Parry's test finds a hit outside the triangle when the origin lies in its plane.
+        let (ab, ac, from_a) = (b - a, c - a, origin - a);
+        let (across, around) = (direction.cross(ac), from_a.cross(ab));
+        let (determinant, u, v) = (ab.dot(across), from_a.dot(across), direction.dot(around));
+        let (size, u, v) = if determinant < 0.0 { (-determinant, -u, -v) } else { (determinant, u, v) };
+        if u < 0.0 || v < 0.0 || u + v > size {
+            return None;
+        }
+        let is_edge_on = size * size <= 1e-24 * ab.length_squared() * ac.length_squared() * direction.length_squared();
+        Some(ac.dot(around) / determinant).filter(|&along| along >= 0.0 && !is_edge_on)
     }
 
     /// Visits the points where an edge of one passes through the other.
@@ -107,6 +120,20 @@ impl Triangle {
                 let (here, there) = closest_on_segments((&a, &b), (&c, &d));
                 visit(Segment::new(a, b).point_at(&here), Segment::new(c, d).point_at(&there));
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ray_that_starts_in_the_plane_hits_only_from_within_the_triangle() {
+        let triangle = Triangle([Vec3::ZERO, Vec3::X, Vec3::Z]);
+        for direction in [Vec3::Y, Vec3::NEG_Y] {
+            assert_eq!(triangle.hit(Vec3::new(0.2, 0.0, 0.2), direction), Some(0.0));
+            assert_eq!(triangle.hit(Vec3::new(-0.2, 0.0, -0.2), direction), None);
         }
     }
 }

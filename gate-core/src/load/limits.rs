@@ -17,6 +17,8 @@ pub const DECODED_BYTES: Limit = Limit { most: 1 << 32, what: "bytes of decoded 
 pub const TRIANGLES: Limit = Limit { most: 60_000_000, what: "triangles" };
 pub const NODES: Limit = Limit { most: 500_000, what: "nodes" };
 pub const INSTANCES: Limit = Limit { most: 1_000_000, what: "drawn meshes" };
+/// Connected surfaces, counted once for each time they are drawn.
+pub const PIECES: Limit = Limit { most: 3_000_000, what: "separate surfaces" };
 /// Positions or indices that are implied zeros apart from their sparse values.
 pub const UNBACKED_ELEMENTS: Limit = Limit { most: 1_000_000, what: "elements in an accessor without a buffer view" };
 /// The greatest magnitude of a coordinate or a scale factor, in the file's units.

@@ -24,8 +24,37 @@ fn contact(pieces: &Pieces, a: usize, b: usize, tolerance: f64) -> Option<Contac
     let buried = |inner: &Body, outer: &Body| {
         outer.bounds.contains(&inner.bounds) && inner.vertices().take(1).any(|corner| outer.contains(corner, tolerance))
     };
-    (buried(&pieces[a], &pieces[b]) || buried(&pieces[b], &pieces[a]))
-        .then_some(Contact { pieces: [a, b], is_buried: true })
+    let either_way = |test: &dyn Fn(&Body, &Body) -> bool| test(&pieces[a], &pieces[b]) || test(&pieces[b], &pieces[a]);
+    let is_buried = either_way(&buried);
+    (is_buried || either_way(&|lower, upper| meets_missing_underside(lower, upper, tolerance)))
+        .then_some(Contact { pieces: [a, b], is_buried })
+}
+
+/// Modellers leave out the faces that nobody sees, so a leg may end where its table top has no underside.
+fn meets_missing_underside(lower: &Body, upper: &Body, tolerance: f64) -> bool {
+    let (bottom, top) = (upper.bounds.mins.y, lower.bounds.maxs.y);
+    let reaches = lower.bounds.mins.y < bottom && (bottom - tolerance..upper.bounds.maxs.y).contains(&top);
+    let highest = || lower.vertices().max_by(|a, b| a.y.total_cmp(&b.y));
+    let just_inside = bottom + tolerance.min(upper.height() / 2.0);
+    reaches && !upper.is_closed() && highest().is_some_and(|corner| upper.contains(corner.with_y(just_inside), 0.0))
+}
+
+/// Work grows with the square of a heap. If there is too much of it: a piece in the heap, and its neighbours.
+pub fn overcrowding(pieces: &Pieces, tolerance: f64) -> Option<(usize, usize)> {
+    const SAMPLES: usize = 256;
+    const NEIGHBOURS_OF_EACH: usize = 500;
+    const NEIGHBOURS_BESIDES: usize = 4_000_000;
+    let allowed = NEIGHBOURS_BESIDES + NEIGHBOURS_OF_EACH * pieces.len();
+    if pieces.len().saturating_mul(pieces.len()) <= allowed {
+        return None;
+    }
+    let crowd = |piece: usize| (piece, pieces.within(boxes::grown(&pieces[piece].bounds, tolerance)).count());
+    let mut crowds: Vec<_> = (0..SAMPLES).map(|sample| crowd(sample * (pieces.len() / SAMPLES))).collect();
+    crowds.sort_by_key(|&(_, count)| count);
+    // A floor is near everything, and one that is sampled must not stand for many.
+    crowds.truncate(SAMPLES - 2);
+    let mean = crowds.iter().map(|&(_, count)| count).sum::<usize>() / crowds.len();
+    crowds.pop().filter(|_| mean > allowed / pieces.len())
 }
 
 impl Contacts {

@@ -7,6 +7,9 @@ use super::{ClassId, Classes};
 const PREPOSITIONS: [&str; 14] =
     ["on", "in", "at", "by", "above", "over", "under", "below", "behind", "beside", "auf", "an", "ueber", "unter"];
 
+/// These say nothing about a part, so `part_1` and `part_2` are as different as a seat and a leg.
+const ANY_PART: [&str; 3] = ["part", "piece", "teil"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Label {
     /// The words that name the object. Empty for `Cube.004` and for a bare `leg`.
@@ -29,6 +32,10 @@ pub struct Label {
     pub part_class: Option<ClassId>,
     /// The part has an unknown word, which may really be the head noun: `towel_gizmo` need not be a towel.
     pub is_unsure: bool,
+    /// Other names give the same object several more parts.
+    pub is_of_assembly: bool,
+    /// A foot is named before the object, as in `leg_chair`.
+    pub begins_with_foot: bool,
     pub is_place: bool,
     pub is_effect: bool,
     pub is_foot: bool,
@@ -62,10 +69,15 @@ fn nouns(terms: &[Term], classes: &Classes) -> Vec<usize> {
     nouns
 }
 
+/// The name, and the digits of Blender's `.001` if it has them.
+pub fn without_copy_number(name: &str) -> (&str, &str) {
+    let is_copy = |(_, number): &(&str, &str)| number.len() >= 3 && number.bytes().all(|b| b.is_ascii_digit());
+    name.rsplit_once('.').filter(is_copy).unwrap_or((name, ""))
+}
+
 impl Label {
     pub fn read(name: &str, lexicon: &Lexicon, classes: &Classes) -> Self {
-        let is_copy = |(_, number): &(&str, &str)| number.len() >= 3 && number.bytes().all(|b| b.is_ascii_digit());
-        let (name, copy) = name.rsplit_once('.').filter(is_copy).unwrap_or((name, ""));
+        let (name, copy) = without_copy_number(name);
         let mut terms = lexicon.terms(name);
         let position = terms.iter().skip(1).position(|term| PREPOSITIONS.contains(&term.text.as_str()));
         for term in terms.iter_mut().skip(position.map_or(usize::MAX, |found| found + 1)) {
@@ -99,7 +111,11 @@ impl Label {
         Self {
             stem: join(&terms[..stem_end]),
             variant: join(&terms[stem_end..part_start]),
-            part: join(part.iter().copied()),
+            part: if matches!(part[..], [only] if ANY_PART.contains(&only.text.as_str())) {
+                join(&terms[part_start..])
+            } else {
+                join(part.iter().copied())
+            },
             index: join(index),
             copy: copy.into(),
             title: name[..title_end].into(),
@@ -107,6 +123,8 @@ impl Label {
             shell_word,
             part_class: part.iter().find_map(|term| term.meaning.class),
             is_unsure: part.iter().any(|term| !term.meaning.part && term.meaning.class.is_none()),
+            is_of_assembly: false,
+            begins_with_foot: stem_end > 1 && terms[0].meaning.foot,
             is_place: is_collection || stem_end == 0 && part.is_empty() && terms.iter().any(|term| term.meaning.place),
             is_effect: terms.iter().any(|term| term.meaning.effect),
             is_foot: part.last().is_some_and(|term| term.meaning.foot),

@@ -5,6 +5,7 @@ mod classes;
 mod contacts;
 mod grouping;
 mod guess;
+mod habits;
 mod label;
 mod lexicon;
 mod objects;
@@ -23,7 +24,8 @@ pub use unit::UNITS;
 use unit::WrongUnit;
 
 use crate::geometry::{Aabb, Body, Split, Vec3, boxes, split};
-use crate::load::{Instance, Model, Node};
+use crate::inspection::CheckError;
+use crate::load::{Instance, Model, Node, limits};
 use crate::parallel;
 use crate::rules::Rules;
 
@@ -89,15 +91,20 @@ fn arrange(
     labels: &[Label],
     statements: &[Statement],
     classes: &Classes,
-) -> Pieces {
+    tolerance: f64,
+) -> Result<Pieces, CheckError> {
     list.sort_by_cached_key(|piece| {
         let corners = [piece.bounds.mins, piece.bounds.maxs].map(|p| [p.y, p.x, p.z].map(|v| (v * 1e5).round() as i64));
         (corners, piece.node().and_then(|node| nodes[node].name.as_deref()))
     });
     let mut pieces = Pieces::new(list);
+    if let Some((piece, crowd)) = contacts::overcrowding(&pieces, tolerance) {
+        let node = pieces[piece].node().and_then(|node| nodes[node].name.clone());
+        return Err(CheckError::TooCrowded { node: node.unwrap_or("a nameless node".into()), crowd });
+    }
     let claims = claims(&pieces, labels, statements, classes);
     shell::mark(&mut pieces, &claims);
-    pieces
+    Ok(pieces)
 }
 
 /// Splits furniture off the shells that no name vouches for. Returns whether there was any.
@@ -119,32 +126,36 @@ fn free_furnishings(pieces: &Pieces, splits: &mut [Split], instances: &[Instance
 
 impl Scene {
     /// `scale` is metres per unit, if the user has given it.
-    pub fn new(model: Model, rules: &Rules, scale: Option<f64>) -> Self {
+    pub fn new(model: Model, rules: &Rules, scale: Option<f64>) -> Result<Self, CheckError> {
         let Model { mut nodes, meshes, instances } = model;
         for instance in &instances {
             let name = &mut nodes[instance.node].name;
             *name = name.take().or_else(|| meshes[instance.mesh].name.clone());
         }
         let mut splits = parallel::map(meshes, split);
+        limits::PIECES.admit(instances.iter().map(|instance| splits[instance.mesh].shapes.len() as u64).sum())?;
         let classes = Classes::new(rules);
         let lexicon = lexicon::Lexicon::new(rules, &classes);
-        let labels =
-            parallel::map(&nodes, |node| Label::read(node.name.as_deref().unwrap_or_default(), &lexicon, &classes));
+        let labels = habits::labels(&nodes, &lexicon, &classes);
         let (statements, mut notes) = statements::read(&nodes, rules, &lexicon, &classes);
 
         let (mut list, file_bounds) = pieces::place(&splits, &instances, 1.0);
         notes.extend(leave_out(&mut list, &nodes, &labels, &statements));
-        let wrong_unit = scale.is_none().then(|| unit::wrong_unit(&list, &labels, &classes)).flatten();
+        let wrong_unit = match scale {
+            Some(given) => unit::impossible_unit(&list, given),
+            None => unit::wrong_unit(&list, &labels, &classes),
+        };
         let metres_per_unit = scale.or(wrong_unit.as_ref().map(|unit| unit.metres_per_unit)).unwrap_or(1.0);
         let placed = |splits: &[Split]| {
             let mut list = pieces::place(splits, &instances, metres_per_unit).0;
             leave_out(&mut list, &nodes, &labels, &statements);
             list
         };
-        let arranged = |list| arrange(list, &nodes, &labels, &statements, &classes);
-        let mut pieces = arranged(if metres_per_unit == 1.0 { list } else { placed(&splits) });
+        let tolerance = tolerance(rules.tolerances.contact_mm);
+        let arranged = |list| arrange(list, &nodes, &labels, &statements, &classes, tolerance);
+        let mut pieces = arranged(if metres_per_unit == 1.0 { list } else { placed(&splits) })?;
         if free_furnishings(&pieces, &mut splits, &instances, &labels) {
-            pieces = arranged(placed(&splits));
+            pieces = arranged(placed(&splits))?;
         }
         let has_shell = pieces.iter().any(|piece| piece.shell.is_some());
         for index in 0..pieces.len() {
@@ -153,7 +164,7 @@ impl Scene {
                 pieces.set_skin(index);
             }
         }
-        let tolerance = tolerance(rules.tolerances.contact_mm);
+
         let mut contacts = Contacts::find(&pieces, tolerance);
         if let Some(height) = shell::implied_floor(&pieces, &contacts, tolerance) {
             let around = boxes::grown(&boxes::around(pieces.iter().map(|piece| piece.bounds)), 1.0);
@@ -198,7 +209,7 @@ impl Scene {
             notes,
         };
         guess::annotate(&mut scene);
-        scene
+        Ok(scene)
     }
 
     /// A point as reports give it: in the file's units, to a micrometre or better, and never `-0.0`.

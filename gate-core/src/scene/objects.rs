@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::grouping::{Evidence, Standing, Unit};
-use super::{ClassId, Shell};
+use super::{ClassId, Label, Shell};
 use crate::geometry::{Aabb, Rect};
 use crate::rules::{Mount, Rules};
 
@@ -94,6 +94,10 @@ fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) ->
     let area = pieces.area(&unit.pieces);
     // The cup in a node called `desk` is no desk.
     let is_most_of_node = unit.node.is_some_and(|node| area >= 0.5 * in_node[node].largest_area);
+    let is_plainly_named = |label: &Label| !label.is_unsure || label.is_of_assembly && unit.title.is_some();
+    // Whatever `chair_gizmo` is, by itself it is not a chair that should stand.
+    let is_stray_part =
+        unit.standing == Standing::Named && label.is_some_and(|label| label.is_unsure && label.is_of_assembly);
     let room = rules.rooms.iter().find(|(_, room)| room.contains(bounds.center().to_array()));
     let mut object = Object {
         name: String::new(),
@@ -102,17 +106,23 @@ fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) ->
         shell,
         class,
         is_class_certain: said.class.is_some()
-            || unit.standing >= Standing::Whole && label.is_some_and(|label| !label.is_unsure) && is_most_of_node,
+            || unit.standing >= Standing::Whole && label.is_some_and(is_plainly_named) && is_most_of_node,
         guess: None,
         is_inferred: unit.standing < Standing::Whole && class.is_none(),
-        mount: said.mount.or(class.and_then(|class| classes.mount(class))),
+        mount: said.mount.or(class.filter(|_| !is_stray_part).and_then(|class| classes.mount(class))),
         room: said.room.map(|room| room.to_string()).or(room.map(|(name, _)| name.clone())),
         bounds,
         plan: pieces.plan(&unit.pieces),
         area,
         pieces: unit.pieces,
     };
-    let written = unit.title.clone().or_else(|| nodes[unit.node?].name.clone()).filter(|name| !name.trim().is_empty());
+    // Under `wall_north`, the mesh `wall_north_body` is that wall.
+    let speaker = |node: usize| {
+        let is_whole = |&parent: &usize| shell.is_some() && labels[parent].title == labels[node].title;
+        nodes[node].parent.filter(is_whole).unwrap_or(node)
+    };
+    let written =
+        unit.title.clone().or_else(|| nodes[speaker(unit.node?)].name.clone()).filter(|name| !name.trim().is_empty());
     let shares_node = unit.title.is_none() && unit.node.is_some_and(|node| in_node[node].objects > 1);
     object.name = match (shell, written) {
         (Some(_), _) if unit.node.is_none() => "the implied floor".into(),

@@ -26,6 +26,8 @@ pub struct WrongUnit {
     pub name: Option<&'static str>,
     /// The height of the room, if the scene has one.
     pub room_height: Option<f64>,
+    /// The factor is the user's own, and cannot be right.
+    pub is_given: bool,
 }
 
 /// The height of a storey and the length of the longest wall in the file's units, if the scene has the proportions of a room.
@@ -79,11 +81,19 @@ fn named_sizes(pieces: &[Piece], labels: &[Label], classes: &Classes) -> (usize,
     })
 }
 
+/// `--scale 1000` is an easy slip for `0.001`, and at that size all furniture would pass for walls.
+pub fn impossible_unit(pieces: &[Piece], metres_per_unit: f64) -> Option<WrongUnit> {
+    let (height, _) = room_size(pieces)?;
+    let unit = WrongUnit { metres_per_unit, name: None, room_height: Some(height), is_given: true };
+    (!(0.1..=50.0).contains(&(height * metres_per_unit))).then_some(unit)
+}
+
 pub fn wrong_unit(pieces: &[Piece], labels: &[Label], classes: &Classes) -> Option<WrongUnit> {
     let (named, fitting) = named_sizes(pieces, labels, classes);
     let room = room_size(pieces);
     let room_height = room.map(|(height, _)| height);
-    let answer = |(metres_per_unit, name)| WrongUnit { metres_per_unit, name: Some(name), room_height };
+    let answer =
+        |(metres_per_unit, name)| WrongUnit { metres_per_unit, name: Some(name), room_height, is_given: false };
     let best_by_names = || UNITS.into_iter().rev().max_by(|a, b| fitting(a.0).total_cmp(&fitting(b.0)));
     let by_names = || best_by_names().filter(|unit| fitting(unit.0) >= 0.7 && fitting(1.0) < 0.2);
     let size = boxes::around(pieces.iter().map(|piece| piece.bounds)).extents();
@@ -108,5 +118,8 @@ pub fn wrong_unit(pieces: &[Piece], labels: &[Label], classes: &Classes) -> Opti
         let is_furnished = size.x * size.z >= height * height && pieces.len() >= 8 && size.y <= 1.3 * height;
         return unit.filter(|_| is_named_shell || is_furnished && (named == 0 || fitting(1.0) < 0.5)).map(answer);
     }
-    Some(unit.map_or(WrongUnit { metres_per_unit: USUAL_ROOM_HEIGHT / height, name: None, room_height }, answer))
+    Some(unit.map_or(
+        WrongUnit { metres_per_unit: USUAL_ROOM_HEIGHT / height, name: None, room_height, is_given: false },
+        answer,
+    ))
 }

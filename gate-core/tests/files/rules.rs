@@ -1,5 +1,6 @@
 //! `roomgate.toml`.
 
+use gate_core::report::Kind;
 use gate_core::rules::{Profile, Rules, RulesFile, json_schema};
 
 pub const OWN_SIZE_RULE: &str = "
@@ -126,5 +127,15 @@ fn the_examples_in_the_manual_are_valid() {
     assert!(!examples.is_empty());
     for example in examples.iter().map(|rest| rest.split("```").next().unwrap()) {
         assert_eq!(Rules::from_toml(example).err(), None, "{example}");
+    }
+}
+
+#[test]
+fn the_manual_explains_each_check_as_the_command_does() {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let manual = words(include_str!("../../../docs/checks.md"));
+    for kind in Kind::ALL {
+        let section = words(&format!("## `{}` {}", kind.name(), gate_core::explain(kind)));
+        assert!(manual.contains(&section), "docs/checks.md should hold:\n{section}");
     }
 }

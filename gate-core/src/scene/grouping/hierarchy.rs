@@ -128,14 +128,14 @@ pub fn units(evidence: &Evidence, free: &[usize]) -> (Vec<Unit>, Vec<Unit>) {
             title: None,
         };
         if instance.is_some() && (meshes.is_room_sized(node) || labels[node].is_place) {
-            let fragment = |piece| Unit {
-                pieces: vec![piece],
+            let fragment = |group: Vec<usize>| Unit {
+                pieces: group.into_iter().map(|index| members[index]).collect(),
                 node: Some(node),
                 class: None,
                 standing: Standing::Fragment,
                 title: None,
             };
-            owned.extend(members.into_iter().map(fragment));
+            owned.extend(evidence.clouds_of(&members).groups().into_iter().map(fragment));
             continue;
         }
         let clusters = evidence.clusters_of(&members);

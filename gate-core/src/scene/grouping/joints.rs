@@ -1,6 +1,8 @@
 //! Objects from geometry, for what names and hierarchy leave open. Parts interlock or hang on each other; what merely
 //! stands on, beside or sunk into something else is another object.
 
+use std::collections::BTreeSet;
+
 use super::{Evidence, REACH, Standing, Unit};
 use crate::geometry::{Aabb, BoundingVolume, Rect, Vec3, boxes, overlap};
 use crate::parallel;
@@ -18,9 +20,14 @@ struct Cluster {
     area: f64,
     /// The units that its lowest parts rest on.
     supports: Vec<usize>,
+    /// For each of its units that has copies in the same place, the first of them. Copies belong to a duplicate.
+    twins: BTreeSet<usize>,
 }
 
 impl Cluster {
+    fn coincides_with(&self, other: &Self, tolerance: f64) -> bool {
+        boxes::coincide(&self.bounds, &other.bounds, tolerance) && (self.area - other.area).abs() <= 0.01 * self.area
+    }
     /// Broad enough to stand by itself, unlike a leg, a board or a sofa's arm.
     fn is_squat(&self) -> bool {
         let Rect { length, width, .. } = self.plan;
@@ -54,7 +61,12 @@ fn is_set_down_on(thing: &Cluster, top: &Piece) -> bool {
     let sunk = top.bounds.maxs.y - thing.bounds.mins.y;
     let is_inland = top.plan().margin_around(&thing.plan) >= 0.015 && thing.plan.area() <= 0.3 * top.plan().area();
     let is_thing = thing.plan.width >= 0.03 && thing.plan.length <= 3.0 * thing.plan.width;
-    is_top && is_inland && (is_thing || top.plan().area() >= 3.0) && sunk <= 0.6 * thing.bounds.extents().y
+    let is_rug = top.plan().area() >= 3.0
+        || top.plan().width >= 0.9
+            && top.height() <= 0.025
+            && top.bounds.mins.y < thing.bounds.mins.y + 0.01
+            && thing.plan.centre.distance(top.plan().centre) > 0.05;
+    is_top && is_inland && (is_thing || is_rug) && sunk <= 0.6 * thing.bounds.extents().y
 }
 
 impl Joiner<'_> {
@@ -115,7 +127,9 @@ impl Joiner<'_> {
     fn is_open(&mut self, contact: &Contact) -> bool {
         let touching = contact.pieces.map(|piece| self.unit_of[piece]);
         let roots = touching.map(|unit| self.sets.root(unit));
-        roots[0] != roots[1] && self.may_join(roots.map(|root| self.clusters[root].lead), touching)
+        roots[0] != roots[1]
+            && self.clusters[roots[0]].twins.is_disjoint(&self.clusters[roots[1]].twins)
+            && self.may_join(roots.map(|root| self.clusters[root].lead), touching)
     }
 
     fn is_one_object(&mut self, joint: &Joint) -> bool {
@@ -127,7 +141,8 @@ impl Joiner<'_> {
         let [first, second] = joint.contact.pieces.map(|piece| &pieces[piece]);
         let is_fragment = touching.map(|unit| self.units[unit].standing == Standing::Fragment);
         let is_same_node = first.node() == second.node();
-        if boxes::coincide(&a.bounds, &b.bounds, *tolerance) && (a.area - b.area).abs() <= 0.01 * a.area {
+
+        if a.coincides_with(&b, *tolerance) {
             // Twice in one node is a two-sided face; in two nodes it is a duplicate.
             return is_same_node;
         }
@@ -202,6 +217,7 @@ impl Joiner<'_> {
             plan: first.plan.union(&second.plan),
             area: first.area + second.area,
             supports,
+            twins: &first.twins | &second.twins,
         };
         let root = self.sets.join(a, b);
         self.clusters[root] = merged;
@@ -251,6 +267,7 @@ pub fn join(evidence: &Evidence, units: Vec<Unit>) -> Vec<Unit> {
         plan: pieces.plan(&unit.pieces),
         area: pieces.area(&unit.pieces),
         supports: Vec::new(),
+        twins: BTreeSet::new(),
     });
     let mut joiner =
         Joiner { evidence, units: &units, unit_of, alone, clusters: Vec::new(), sets: Sets::new(units.len()) };
@@ -276,6 +293,16 @@ pub fn join(evidence: &Evidence, units: Vec<Unit>) -> Vec<Unit> {
         (unit, pairs.filter(bears).map(|(_, lower)| joiner.unit_of[lower]).collect())
     });
     supports.into_iter().for_each(|(unit, supports)| joiner.alone[unit].supports = supports);
+    let mut copies = Sets::new(units.len());
+    for contact in open.iter().filter(|contact| pieces[contact.pieces[0]].node() != pieces[contact.pieces[1]].node()) {
+        let [a, b] = contact.pieces.map(|piece| joiner.unit_of[piece]);
+        if joiner.alone[a].coincides_with(&joiner.alone[b], 1e-4) {
+            copies.join(a, b);
+        }
+    }
+    for twins in copies.groups().into_iter().filter(|twins| twins.len() > 1) {
+        twins.iter().for_each(|&unit| _ = joiner.alone[unit].twins.insert(twins[0]));
+    }
     joiner.clusters = joiner.alone.clone();
 
     // From the floor up, so that a chair and a table are each whole before they meet.

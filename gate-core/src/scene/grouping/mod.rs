@@ -1,6 +1,7 @@
 //! Decides which pieces make one object. The evidence, strongest first: what is declared, hierarchy, names, geometry.
 
 mod families;
+mod foliage;
 mod hierarchy;
 mod joints;
 
@@ -57,9 +58,18 @@ fn clusters(bounds: &[Aabb]) -> Vec<Vec<usize>> {
 }
 
 impl Evidence<'_> {
+    /// Sets of indices into `pieces`, in which only leaves are joined.
+    fn clouds_of(&self, pieces: &[usize]) -> Sets {
+        let mut sets = Sets::new(pieces.len());
+        for cloud in foliage::clouds(self.pieces, pieces) {
+            cloud.iter().for_each(|&leaf| _ = sets.join(cloud[0], leaf));
+        }
+        sets
+    }
+
     /// Splits pieces, which are in rising order, into those that touch or nearly do.
     fn clusters_of(&self, pieces: &[usize]) -> Vec<Vec<usize>> {
-        let mut sets = Sets::new(pieces.len());
+        let mut sets = self.clouds_of(pieces);
         for (index, &piece) in pieces.iter().enumerate() {
             self.contacts
                 .of(piece)

@@ -76,10 +76,10 @@ fn measure(gate: &Gate, (index, other): (usize, usize), pairs: &[(usize, usize, 
     let mut shift = shift.filter(|shift| shift.distance > gate.overlap)?;
     let is_hollow = |clash: &Clash| clash.fixed.is_skin || role == Some(Shell::Enclosure);
     if matches!(role, Some(Shell::Wall | Shell::Enclosure)) && shift.distance > 0.05 && clashes.iter().all(is_hollow) {
-        let is_wedged = |past: &Shift| past.distance > gate.overlap && shift.distance > 2.0 * past.distance + 0.03;
+        let is_wedged = |past: &Shift| shift.distance > 2.0 * past.distance + 0.03;
         let (middle, top) = (moving.bounds.center(), moving.bounds.maxs.y);
         let above_floor = scene.floor_under(middle.with_y(top)).map_or(middle.y, |floor| middle.y.max(floor + 0.01));
-        shift = overshoot(&clashes, middle.with_y(above_floor)).filter(is_wedged).unwrap_or(shift);
+        shift = overshoot(&clashes, middle.with_y(above_floor), gate.overlap).filter(is_wedged).unwrap_or(shift);
     }
     let role = role.map(|role| match role {
         Shell::Enclosure if shift.direction.y.abs() < 0.7 => Shell::Wall,

@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use super::distance::near_triangles;
 use super::{Aabb, Body, Vec3, boxes, overlap};
 
+type Span = (f64, f64);
+
 /// Two bodies that overlap, and a point where they do.
 #[derive(Clone, Copy)]
 pub struct Clash<'a> {
@@ -47,7 +49,7 @@ pub fn freeing_shift(clashes: &[Clash], tolerance: f64, allowed: impl Fn(Vec3) -
     for axis in axes(clashes) {
         let spans: Vec<_> = clashes.iter().map(|clash| (clash.moving.span(axis), clash.fixed.span(axis))).collect();
         for sign in [1.0, -1.0].into_iter().filter(|&sign| allowed(axis * sign)) {
-            let clear = |(clash, &(moving, fixed)): (&Clash, &((f64, f64), (f64, f64)))| {
+            let clear = |(clash, &(moving, fixed)): (&Clash, &(Span, Span))| {
                 let (rear, distance) =
                     if sign > 0.0 { (moving.0, fixed.1 - moving.0) } else { (moving.1, moving.1 - fixed.0) };
                 let behind = (sign * (clash.at.dot(axis) - rear)).min(distance).max(0.0);
@@ -142,7 +144,7 @@ fn crossed_planes(clash: &Clash, middle: Vec3) -> Vec<Crossed> {
 /// How far the moving bodies reach behind the faces that they cross most deeply, on the side away from `middle`.
 ///
 /// No straight shift frees what is wedged in the corner or the doorway of a one-piece room, short of leaving it.
-pub fn overshoot(clashes: &[Clash], middle: Vec3) -> Option<Shift> {
+pub fn overshoot(clashes: &[Clash], middle: Vec3, tolerance: f64) -> Option<Shift> {
     const WIDE_FACE: f64 = 0.02;
     let behind = |clash: &Clash, plane: Crossed| {
         let faces = boxes::grown(&plane.bounds, 1e-3);
@@ -156,7 +158,7 @@ pub fn overshoot(clashes: &[Clash], middle: Vec3) -> Option<Shift> {
         .iter()
         .flat_map(|clash| crossed_planes(clash, middle).into_iter().filter_map(move |plane| behind(clash, plane)));
     shifts
-        .filter(|(_, shift)| shift.distance > 0.0)
+        .filter(|(_, shift)| shift.distance > tolerance)
         .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.distance.total_cmp(&b.1.distance)))
         .map(|(_, shift)| shift)
 }

@@ -35,7 +35,7 @@ fn scan<T>(
 ) -> Option<T> {
     let near = |a: &Aabb, b: &Aabb| boxes::gap_squared(a, b) <= reach * reach;
     let region = boxes::grown(&coarse.bounds, reach).translated(coarse_shift - fine_shift);
-    let (mut own, mut others): (Vec<(Triangle, Aabb)>, Vec<(Triangle, Aabb)>) = (Vec::new(), Vec::new());
+    let (mut own, mut others) = (Vec::<(Triangle, Aabb)>::new(), Vec::new());
     let load = |into: &mut Vec<_>, body: &Body, run, shift| {
         into.clear();
         into.extend(body.run(run).map(|triangle| triangle.moved(shift)).map(|triangle| (triangle, triangle.bounds())));

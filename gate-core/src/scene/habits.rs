@@ -25,7 +25,7 @@ pub fn labels(nodes: &[Node], lexicon: &Lexicon, classes: &Classes) -> Vec<Label
 
 /// Turns `leg_3_chair_2.001` into `chair_2_leg_3.001`, where several kinds of part come before that object's name.
 fn with_parts_last(names: &[&str], lexicon: &Lexicon) -> Vec<(usize, String)> {
-    let mut by_object: BTreeMap<&str, (BTreeSet<String>, Vec<(usize, String)>)> = BTreeMap::new();
+    let mut by_object: BTreeMap<&str, (BTreeSet<String>, Vec<_>)> = BTreeMap::new();
     for (index, name) in names.iter().enumerate() {
         let (name, copy) = super::label::without_copy_number(name);
         let terms = lexicon.terms(name);

@@ -63,7 +63,8 @@ fn naming_habits_do_not_change_the_objects() {
             if name.starts_with("chair") { Some(7) } else { name.find('_').filter(|_| !name.starts_with("wall")) };
         cut.map_or(name.into(), |cut| format!("{}_{}", &name[cut + 1..], &name[..cut]))
     };
-    let habits: [(&str, &dyn Fn(&str) -> String); 7] = [
+    type Renaming<'a> = &'a dyn Fn(&str) -> String;
+    let habits: [(&str, Renaming); 7] = [
         ("camel case", &|name| name.split('_').map(capitalised).collect()),
         ("capitals and spaces", &|name| name.replace('_', " ").to_uppercase()),
         ("room first", &|name| format!("Den_{name}")),

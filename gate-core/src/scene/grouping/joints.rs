@@ -178,7 +178,8 @@ impl Joiner<'_> {
             return is_same_node || is_fragment[small] && [&a, &b][small].bounds.extents().max_element() <= REACH;
         }
         let stand_alone = touching.map(|unit| self.stands(&self.alone[unit].supports.clone(), roots));
-        if !joint.interlocks && !(is_fragment[0] && !stand_alone[0] || is_fragment[1] && !stand_alone[1]) {
+        let hangs_on = |side: usize| is_fragment[side] && !stand_alone[side];
+        if !(joint.interlocks || hangs_on(0) || hangs_on(1)) {
             return false;
         }
         // A pole that runs far past a known cabinet or worktop is not its part.

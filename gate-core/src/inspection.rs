@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks;
+use crate::layout::{self, Layout};
 use crate::load::{LoadError, Model};
 use crate::report::{Coverage, FORMAT, Finding, ObjectEntry, Report, Severity, Stats, Verdict, apply_waivers};
 use crate::rules::Rules;
 use crate::scene::{Object, Scene, Shell};
+use crate::views::Views;
+use crate::{checks, parallel};
 
 /// Settings of one run that are not rules.
 #[derive(Clone, Debug, Default)]
@@ -17,11 +19,13 @@ pub struct Options {
     pub strict: bool,
     /// Reports only on this room. The whole scene is still measured.
     pub room: Option<String>,
+    /// Gives each error and warning the camera that shows it.
+    pub cameras: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum CheckError {
-    #[error("no room is called {wanted:?}; the rules and the file name {known:?}")]
+    #[error("no room is called {wanted:?}; the rooms are {known:?}")]
     UnknownRoom { wanted: String, known: Vec<String> },
     #[error("nothing is in the room {0:?}; its corners are in metres, with Y up")]
     EmptyRoom(String),
@@ -56,6 +60,20 @@ pub struct Inspection {
 }
 
 impl Inspection {
+    pub fn layout(&self) -> Layout {
+        layout::of(&self.scene, &self.report.findings)
+    }
+
+    /// `glass` are the pieces that can be seen through; see [`Surface::piece`].
+    pub fn views(&self, glass: &[u32]) -> Views<'_> {
+        Views::new(&self.scene, self.report.coverage.room.as_deref(), glass)
+    }
+
+    /// The height of each storey's floor in metres, from the lowest up. Never empty.
+    pub fn floors(&self) -> &[f64] {
+        &self.scene.rooms.floors
+    }
+
     /// One entry per triangle of `Model::instances[instance]`, in the mesh's order.
     pub fn surfaces(&self, instance: usize) -> Vec<Surface> {
         let Self { scene, sources, .. } = self;
@@ -104,8 +122,14 @@ fn report(scene: &Scene, rules: &Rules, options: &Options) -> Result<Report, Che
     };
     let mut notes = scene.notes.clone();
     let faults = checks::run(scene, rules, options.strict);
-    let findings =
+    let mut findings =
         checks::findings(scene, faults, |findings| notes.extend(apply_waivers(findings, &rules.waivers)), is_wanted);
+
+    if options.cameras {
+        let views = Views::new(scene, None, &[]);
+        let faults = findings.iter_mut().filter(|finding| finding.severity != Severity::Info);
+        parallel::map(faults, |finding| finding.camera = Some(views.finding(finding).camera));
+    }
 
     let entry = |object: &Object| ObjectEntry {
         key: object.key.clone(),
@@ -152,5 +176,5 @@ pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspect
 }
 
 pub fn check(model: Model, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
-    report(&Scene::new(model, rules, options.scale)?, rules, options)
+    parallel::within_pool(|| report(&Scene::new(model, rules, options.scale)?, rules, options))
 }

@@ -3,13 +3,15 @@
 mod checks;
 mod geometry;
 mod inspection;
+pub mod layout;
 pub mod load;
 mod parallel;
 pub mod report;
 pub mod rules;
 mod scene;
 mod sets;
+pub mod views;
 
 pub use checks::{explain, length};
 pub use inspection::{CheckError, Inspection, Options, Surface, check, inspect};
-pub use scene::Shell;
+pub use scene::{Shell, storey_at};

@@ -17,3 +17,18 @@ pub fn filter_map<T: Send, R: Send>(
 ) -> Vec<R> {
     map(items, f).into_iter().flatten().collect()
 }
+
+pub fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "threads")]
+    return rayon::join(a, b);
+    #[cfg(not(feature = "threads"))]
+    (a(), b())
+}
+
+/// Runs `work` on one of the pool's threads. From outside the pool, each map would wake one and sleep until it is done.
+pub fn within_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "threads")]
+    return rayon::scope(|_| work());
+    #[cfg(not(feature = "threads"))]
+    work()
+}

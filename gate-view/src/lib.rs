@@ -1,18 +1,20 @@
 //! Prepares a checked room for display. It draws nothing and judges nothing, and builds for native and wasm32.
 //!
-//! Everything here is in *stage space*: metres, Y up, with the origin in the middle of the scene.
+//! Everything here is in *stage space*: metres, Y up, with the origin near the middle of the scene.
 
 mod batch;
 mod cutaway;
 mod paint;
+mod scenery;
 mod section;
 mod soup;
 mod stage;
-mod storeys;
+
 mod viewpoint;
 
 pub use batch::{Batch, Layer};
 pub use paint::{Paint, Picture, Tiling};
+pub use scenery::Scenery;
 pub use section::{Outline, Role, Section};
 pub use stage::{CloseUp, Marker, Overview, Stage};
-pub use viewpoint::{FIELD_OF_VIEW_DEGREES, Viewpoint};
+pub use viewpoint::Viewpoint;

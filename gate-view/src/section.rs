@@ -9,13 +9,40 @@ use parry3d::shape::Triangle;
 use serde::{Deserialize, Serialize};
 
 use crate::soup::Soup;
-use crate::viewpoint::Fault;
 
 const TURNS: usize = 8;
 /// In metres. Witness points lie on edges, where a cut exactly through them would only graze the solid.
 const SIDESTEP: f64 = 0.0003;
 
 type Point = [f32; 2];
+
+/// A finding's geometry.
+pub struct Fault<'a> {
+    pub points: [Vector; 2],
+    /// Sorted.
+    pub pieces: &'a [u32],
+    /// Sorted.
+    pub other_pieces: &'a [u32],
+}
+
+impl Fault<'_> {
+    pub fn middle(&self) -> Vector {
+        self.points[0].midpoint(self.points[1])
+    }
+
+    pub fn length(&self) -> f64 {
+        self.points[0].distance(self.points[1])
+    }
+
+    /// Zero if the two points are one.
+    pub fn axis(&self) -> Vector {
+        (self.points[1] - self.points[0]).normalize_or_zero()
+    }
+
+    pub fn has(&self, piece: u32) -> bool {
+        self.pieces.binary_search(&piece).is_ok()
+    }
+}
 
 /// The drawing spans -1 to 1 both ways, with Y down.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,8 +194,8 @@ mod tests {
         let block = ([0.0, 0.003, 0.0], [0.1, 0.2, 0.1]);
         let soup = boxes(&[block, ([-2.0, -0.1, -2.0], [2.0, 0.0, 2.0])]);
         let points = [Vector::new(0.0, 0.003, 0.0), Vector::ZERO];
-        let bounds = Aabb::new(block.0.into(), block.1.into());
-        let section = through(&soup, &Fault { points, bounds, pieces: &[0], other_pieces: &[1] }, Vector::Z).unwrap();
+
+        let section = through(&soup, &Fault { points, pieces: &[0], other_pieces: &[1] }, Vector::Z).unwrap();
 
         let [floor, block] = &section.outlines[..] else { panic!("{section:?}") };
         assert_eq!([floor.role, block.role], [Role::Other, Role::Faulty]);

@@ -2,23 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
-use gate_core::load::{Appearance, Image, Instance, Mesh, Model, Primitive, Texture};
+use foldhash::HashMap;
+use gate_core::load::{Appearance, Image, Model};
 use gate_core::report::{Finding, Kind, Severity};
-use gate_core::{Inspection, Surface};
+use gate_core::{Inspection, Surface, storey_at};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::glamx::{DAffine3, DMat3};
+use parry3d::glamx::DAffine3;
 use parry3d::math::Vector;
 use parry3d::shape::Triangle;
 use serde::{Deserialize, Serialize};
 
-use crate::batch::{Batch, Batcher, Face, Layer, Vertex};
-use crate::cutaway::{self, Cut, ShellFace};
-use crate::paint::{self, Paint};
-use crate::section::{self, Section};
+use crate::batch::Batch;
+use crate::cutaway::{self, ShellFace};
+use crate::paint::Paint;
+use crate::scenery::{self, Scenery, Sorting, widen};
+use crate::section::{self, Fault, Section};
 use crate::soup::Soup;
-use crate::storeys;
-use crate::viewpoint::{self, Fault, Viewpoint};
+use crate::viewpoint::{self, Viewpoint};
 
 /// A larger scene would not fit a browser's memory, so only its shell and what the findings mention are drawn.
 const MOST_TRIANGLES: u64 = 12_000_000;
@@ -65,34 +65,36 @@ pub struct Stage {
     pub overview: Overview,
     soup: Soup,
     images: Vec<Option<Image>>,
+    inspection: Inspection,
 }
 
 impl Stage {
     /// `model` is the one that was inspected.
-    pub fn new(model: &Model, appearance: Appearance, inspection: &Inspection) -> Self {
-        let report = &inspection.report;
+    pub fn new(model: &Model, appearance: Appearance, inspection: Inspection) -> Self {
+        let (report, to_stage) = (&inspection.report, scenery::to_stage(&inspection));
         let [low, high] = report.stats.bounds.map(Vector::from);
-        let to_stage = DAffine3::from_scale(Vector::splat(report.stats.metres_per_unit))
-            * DAffine3::from_translation(-low.midpoint(high));
         let bounds = Aabb::new(to_stage.transform_point3(low), to_stage.transform_point3(high));
 
-        let (shell, objects) = survey(model, inspection, to_stage);
-        let floors = storeys::floors(&shell, &objects, &bounds);
+        let (shell, objects) = survey(model, &inspection, to_stage);
+        let floors: Vec<f64> = inspection.floors().iter().map(|height| height + to_stage.translation.y).collect();
         let markers: Vec<_> = report.findings.iter().map(|finding| Marker::new(finding, to_stage, &floors)).collect();
         let abridged = report.stats.triangles > MOST_TRIANGLES;
-        let merger = Merger { model, appearance: &appearance, inspection, to_stage, abridged };
-        let soup = Soup::new(merger.merge(&markers, cutaway::cuts(&shell)));
+        let mentioned =
+            markers.iter().flat_map(|marker| marker.pieces.iter().chain(&marker.other_pieces)).copied().collect();
+        let sorting = Sorting { mentioned, cuts: cutaway::cuts(&shell), abridged };
+        let Scenery { batches, paints, images, .. } = Scenery::sorted(model, appearance, &inspection, sorting);
+        let soup = Soup::new(batches);
         let overview = Overview {
             bounds: corners(&bounds),
             furnished: corners(&furnished(&objects, &shell).unwrap_or(bounds)),
             bearing: viewpoint::best_corner(&soup, &objects) as f32,
             floors: floors.iter().map(|&height| height as f32).collect(),
-            paints: appearance.materials.iter().map(Paint::from).chain([Paint::default()]).collect(),
+            paints,
             batches: soup.batches.len(),
             abridged,
             markers,
         };
-        Self { overview, soup, images: appearance.images }
+        Self { overview, soup, images, inspection }
     }
 
     pub fn batch(&self, index: usize) -> Option<&Batch> {
@@ -106,13 +108,10 @@ impl Stage {
 
     pub fn close_up(&self, finding: usize) -> Option<CloseUp> {
         let marker = self.overview.markers.get(finding)?;
-        let fault = Fault {
-            points: marker.points.map(widen),
-            bounds: Aabb::from_points(marker.bounds.map(widen)),
-            pieces: &marker.pieces,
-            other_pieces: &marker.other_pieces,
-        };
-        let viewpoint = viewpoint::best(&self.soup, &fault);
+        let fault =
+            Fault { points: marker.points.map(widen), pieces: &marker.pieces, other_pieces: &marker.other_pieces };
+        let camera = self.inspection.views(&[]).finding(&self.inspection.report.findings[finding]).camera;
+        let viewpoint = Viewpoint::new(&camera, scenery::to_stage(&self.inspection));
         let between_surfaces = !matches!(marker.kind, Kind::Size | Kind::MountHeight | Kind::Scale | Kind::Unstable);
         let facing = widen(viewpoint.eye) - fault.middle();
         let section = between_surfaces.then(|| section::through(&self.soup, &fault, facing)).flatten();
@@ -145,17 +144,13 @@ impl Marker {
         Self {
             points: finding.points.map(|point| place(point).as_vec3().into()),
             bounds: corners(&bounds),
-            storey: storeys::storey_at(floors, bounds.center().y),
+            storey: storey_at(floors, bounds.center().y),
             kind: finding.kind,
             severity: finding.severity,
             pieces: sorted(&finding.pieces),
             other_pieces: sorted(&finding.other_pieces),
         }
     }
-}
-
-fn widen(point: [f32; 3]) -> Vector {
-    point.map(f64::from).into()
 }
 
 fn corners(bounds: &Aabb) -> [[f32; 3]; 2] {
@@ -192,71 +187,4 @@ fn furnished(objects: &[Aabb], shell: &[ShellFace]) -> Option<Aabb> {
     let reach = core.loosened((0.6 * core.extents().max_element()).max(4.0));
     let boxes = objects.iter().copied().chain(shell.iter().map(|face| face.triangle.local_aabb()));
     Some(boxes.filter(|bounds| reach.contains(bounds)).fold(core, |all, bounds| all.merged(&bounds)))
-}
-
-struct Merger<'a> {
-    model: &'a Model,
-    appearance: &'a Appearance,
-    inspection: &'a Inspection,
-    to_stage: DAffine3,
-    abridged: bool,
-}
-
-impl Merger<'_> {
-    /// `cuts` has one entry for each triangle of the shell, in drawing order.
-    fn merge(&self, markers: &[Marker], cuts: Vec<Cut>) -> Vec<Batch> {
-        let mentioned: HashSet<u32> =
-            markers.iter().flat_map(|m| m.pieces.iter().chain(&m.other_pieces)).copied().collect();
-        let materials = &self.appearance.materials;
-        let (mut batcher, mut cuts) = (Batcher::default(), cuts.into_iter());
-        for (instance, Instance { mesh, to_world, .. }) in self.model.instances.iter().enumerate() {
-            let surfaces = self.inspection.surfaces(instance);
-            let pose = self.to_stage * *to_world;
-            let turn = pose.matrix3.inverse().transpose();
-            for primitive in &self.appearance.meshes[*mesh] {
-                let texture = primitive.material.and_then(|index| paint::shown_texture(&materials[index]));
-                let source = Source { mesh: &self.model.meshes[*mesh], primitive, texture, pose, turn };
-                let paint = primitive.material.unwrap_or(materials.len());
-                for index in primitive.triangles.clone() {
-                    let (piece, cut) = (surfaces[index].piece, surfaces[index].shell.and_then(|_| cuts.next()));
-                    let layer = match cut {
-                        Some(_) => Layer::Shell,
-                        None if mentioned.contains(&piece) => Layer::Mentioned,
-                        None if self.abridged => continue,
-                        None => Layer::Furnishing,
-                    };
-                    let face = Face { instance, corners: source.mesh.triangles[index], paint, layer, piece, cut };
-                    batcher.add(&face, |corner| source.vertex(corner));
-                }
-            }
-        }
-        batcher.finish()
-    }
-}
-
-/// One drawing of a primitive.
-struct Source<'a> {
-    mesh: &'a Mesh,
-    primitive: &'a Primitive,
-    texture: Option<&'a Texture>,
-    pose: DAffine3,
-    /// What `pose` does to normals.
-    turn: DMat3,
-}
-
-impl Source<'_> {
-    fn vertex(&self, corner: usize) -> Vertex {
-        let Primitive { normals, uvs, colours, vertices, .. } = self.primitive;
-        let own = corner - vertices.start;
-        let normal = normals.as_ref().map_or(Vector::ZERO, |all| (self.turn * widen(all[own])).normalize_or_zero());
-        Vertex {
-            position: self.pose.transform_point3(widen(self.mesh.positions[corner])).as_vec3().into(),
-            normal: normal.extend(0.0).to_array().map(|part| (part * 127.0).round() as i8),
-            uv: uvs
-                .as_ref()
-                .zip(self.texture)
-                .map_or([0.0; 2], |(all, texture)| paint::transform_uv(texture, all[own])),
-            colour: colours.as_ref().map_or([255; 4], |all| all[own].map(|part| (part.sqrt() * 255.0).round() as u8)),
-        }
-    }
 }

@@ -74,7 +74,7 @@ impl Checked {
     fn stage(&mut self) -> &Stage {
         self.stage.get_or_insert_with(|| {
             let (model, appearance, inspection) = self.unstaged.take().expect("a room is either staged or not");
-            Stage::new(&model, appearance, &inspection)
+            Stage::new(&model, appearance, inspection)
         })
     }
 }

@@ -1,14 +1,14 @@
 //! The `roomgate` command line.
 
 mod commands;
-mod files;
+
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// It asks for huge pages, which halves the time that a large file takes to load.
+/// Threads that allocate side by side are much faster with it than with the system's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -22,8 +22,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check .glb or .gltf files for floating, overlapping and mis-sized objects
+    /// Check .glb, .gltf or .blend files for floating, overlapping and mis-sized objects
     Check(commands::check::Args),
+    /// Make a picture of every object, finding and room
+    Closeups(commands::closeups::Args),
+    /// Export a .blend file as it renders: the whole scene and each room as .glb
+    Export(commands::export::Args),
+    /// Write the Blender extension, which adds a Check room panel
+    Extension(commands::blender::ExtensionArgs),
+    /// Run Blender's command server, and restart it if it crashes or gets stuck
+    Blender(commands::blender::ServeArgs),
     /// Say what a kind of finding means and how to mend it
     Explain(commands::explain::Args),
     /// Print the built-in rules as TOML, or the JSON Schema of roomgate.toml
@@ -39,6 +47,10 @@ enum Command {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Check(args) => commands::check::run(args),
+        Command::Closeups(args) => commands::closeups::run(args),
+        Command::Export(args) => commands::export::run(args),
+        Command::Extension(args) => commands::blender::extension(args),
+        Command::Blender(args) => commands::blender::serve(args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Rules(args) => commands::rules::run(args),
         #[cfg(feature = "portal")]

@@ -1,6 +1,8 @@
 //! Tests of the built `roomgate` binary. `cargo xtask test` builds it first.
 
 mod accuracy;
+mod blender;
+mod closeups;
 mod page;
 mod parity;
 mod serving;

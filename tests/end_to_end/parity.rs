@@ -18,7 +18,7 @@ async fn the_downloaded_report_is_the_native_one() -> Result<()> {
     let report =
         browser.until("the download", async || Ok(fs::read(&saved).ok().filter(|bytes| !bytes.is_empty()))).await?;
 
-    let native = check_natively(&toolchain::workspace().join("portal/assets/sample-flat.glb"));
+    let native = check_natively(&crate::support::sample_flat());
     assert_eq!(native.status.code(), Some(1));
     assert_eq!(first_difference(&report, &native.stdout), None);
     Ok(())

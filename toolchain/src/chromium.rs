@@ -2,11 +2,10 @@
 
 use std::env;
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{ensure_online, lock, run};
+use crate::{debian, lock};
 
 pub struct Chromium {
     pub browser: PathBuf,
@@ -22,12 +21,8 @@ pub fn find_or_install() -> Result<Chromium> {
     }
     let advice = "the browser tests need Chromium and chromedriver: put them on PATH, \
                   or set ROOMGATE_CHROMIUM and ROOMGATE_CHROMEDRIVER";
-    install().context(advice)?;
+    debian::install(&["chromium", "chromium-driver", "fonts-liberation"]).context(advice)?;
     find().context(advice)
-}
-
-pub fn running_as_root() -> bool {
-    Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout.trim_ascii() == b"0")
 }
 
 fn find() -> Option<Chromium> {
@@ -38,18 +33,4 @@ fn find() -> Option<Chromium> {
         browser: program("ROOMGATE_CHROMIUM", &["chromium", "chromium-browser", "google-chrome"])?,
         driver: program("ROOMGATE_CHROMEDRIVER", &["chromedriver"])?,
     })
-}
-
-fn install() -> Result<()> {
-    ensure_online("Chromium")?;
-    let apt_get = || {
-        let mut command = Command::new(if running_as_root() { "env" } else { "sudo" });
-        if !running_as_root() {
-            command.args(["--non-interactive", "env"]);
-        }
-        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"]);
-        command
-    };
-    run(apt_get().arg("update"))?;
-    run(apt_get().args(["install", "--no-install-recommends", "chromium", "chromium-driver", "fonts-liberation"]))
 }

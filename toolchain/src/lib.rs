@@ -1,7 +1,10 @@
-//! Finds the programs that building and testing need, and installs those that are missing.
+//! Finds the programs that roomgate, its build and its tests need, and installs those that are missing.
 
+pub mod blender;
 pub mod chromium;
+pub mod debian;
 pub mod python;
+pub mod validator;
 pub mod wasm;
 
 use std::fs::{self, File};
@@ -10,6 +13,8 @@ use std::process::{Command, Stdio};
 use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
+
+const RECEIPT: &str = "roomgate-receipt";
 
 /// The root of the checkout that is being built.
 pub fn workspace() -> &'static Path {
@@ -45,16 +50,29 @@ pub fn run(command: &mut Command) -> Result<()> {
 fn installed(name: &str, recipe: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let _lock = lock(name)?;
     let folder = cache()?.join(name);
-    let receipt = folder.join("roomgate-receipt");
-    if fs::read_to_string(&receipt).ok().as_deref() != Some(recipe) {
+    if is_installed(name, recipe).is_none() {
         ensure_online(name)?;
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
         install(&folder)?;
-        fs::write(receipt, recipe)?;
+        fs::write(folder.join(RECEIPT), recipe)?;
     }
     Ok(folder)
+}
+
+fn is_installed(name: &str, recipe: &str) -> Option<PathBuf> {
+    let folder = cache().ok()?.join(name);
+    (fs::read_to_string(folder.join(RECEIPT)).ok()? == recipe).then_some(folder)
+}
+
+/// The cache folder `name`, with these packages from conda-forge.
+fn micromamba(name: &str, packages: &[String]) -> Result<PathBuf> {
+    installed(name, &packages.join(" "), |prefix| {
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--root-prefix"]);
+        run(micromamba.arg(cache()?.join("mamba")).arg("--prefix").arg(prefix).args(packages))
+    })
 }
 
 /// Keeps parallel builds and tests from installing over each other, until it is dropped.

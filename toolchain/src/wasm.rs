@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{cache, ensure_online, installed, run, target_dir, workspace};
+use crate::{cache, ensure_online, micromamba, run, target_dir, workspace};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 /// The crates that run in the browser.
@@ -84,11 +84,7 @@ fn conda_bin_if_needed() -> Result<Option<PathBuf>> {
         return Ok(None);
     }
     let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{TARGET}={CONDA_RUST}")];
-    let prefix = installed(&name, &packages.join(" "), |prefix| {
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--root-prefix"]);
-        run(micromamba.arg(cache()?.join("mamba")).arg("--prefix").arg(prefix).args(&packages))
-    });
+    let prefix = micromamba(&name, &packages);
     let prefix = prefix.with_context(|| {
         format!(
             "the portal needs Rust's {TARGET} target, and neither rustup nor micromamba could install it; \

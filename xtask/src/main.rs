@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -9,9 +10,10 @@ use toolchain::{cache, python, target_dir, wasm, workspace};
 
 const USAGE: &str = "usage: cargo xtask COMMAND
 
-  test [ARGS]   every test, in Chromium too; ARGS go to cargo test
-  lint          rustfmt, clippy, ruff and mypy
-  bench [ARGS]  a release build against the yardstick's baselines; ARGS go to compare.py";
+  test [ARGS]           every test, in Chromium and Blender too; ARGS go to cargo test
+  lint                  rustfmt, clippy, ruff and mypy
+  bench [ARGS]          a release build against the yardstick's baselines; ARGS go to compare.py
+  bench-blender [ARGS]  close-ups against Cycles, and the export against Blender's own";
 
 fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
@@ -21,6 +23,7 @@ fn main() -> ExitCode {
         Some("test") => run(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(arguments)),
         Some("lint") => lint(),
         Some("bench") => bench(&arguments),
+        Some("bench-blender") => bench_blender(&arguments),
         _ => Err(anyhow!(USAGE)),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
@@ -47,11 +50,22 @@ fn lint() -> Result<()> {
 fn bench(arguments: &[OsString]) -> Result<()> {
     let without_baselines = arguments.last().is_some_and(|last| last == "--skip");
     let python = if without_baselines { python::for_tests()? } else { python::for_benchmarks()? };
+    let mut compare = benchmark(&python, "tests/yardstick/compare.py")?;
+    run(compare.arg("--cache").arg(cache()?.join("yardstick")).args(arguments))
+}
+
+fn bench_blender(arguments: &[OsString]) -> Result<()> {
+    toolchain::blender::for_tests()?;
+    run(benchmark(&python::for_tests()?, "tests/benchmarks/with_blender.py")?.args(arguments))
+}
+
+/// The script, given a fresh release build.
+fn benchmark(python: &Path, script: &str) -> Result<Command> {
     run(cargo().args(["build", "--release", "--locked"]))?;
     let roomgate = target_dir().join("release").join(format!("roomgate{}", env::consts::EXE_SUFFIX));
-    let mut compare = Command::new(python);
-    compare.arg("tests/yardstick/compare.py").arg("--roomgate").arg(roomgate);
-    run(compare.arg("--cache").arg(cache()?.join("yardstick")).args(arguments))
+    let mut command = Command::new(python);
+    command.arg(script).arg("--roomgate").arg(roomgate);
+    Ok(command)
 }
 
 fn cargo() -> Command {

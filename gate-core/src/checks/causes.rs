@@ -168,9 +168,7 @@ fn groups(scene: &Scene, faults: &[Fault], severities: &[Severity]) -> Vec<Vec<u
 }
 
 fn nodes(scene: &Scene, pieces: &[usize]) -> (Vec<String>, Vec<usize>) {
-    let mut indices: Vec<usize> = pieces.iter().filter_map(|&piece| scene.pieces[piece].node()).collect();
-    indices.sort_unstable();
-    indices.dedup();
+    let indices = scene.nodes_of(pieces.iter().copied());
     let mut names: Vec<String> = indices.iter().filter_map(|&node| scene.nodes[node].name.clone()).collect();
     names.sort_unstable();
     names.dedup();
@@ -197,6 +195,7 @@ fn finding(scene: &Scene, fault: &Fault, id: String) -> Finding {
         object: object.map_or("the scene", |object| &object.name).into(),
         object_key: object.map_or("", |object| &object.key).into(),
         nodes,
+        node_ids: node_indices.iter().filter_map(|&node| scene.nodes[node].tags.id.clone()).collect(),
         node_indices,
         other: other.map(|other| other.name.clone()),
         other_key: other.map(|other| other.key.clone()),
@@ -212,6 +211,7 @@ fn finding(scene: &Scene, fault: &Fault, id: String) -> Finding {
         summary: None,
         allowance: fault.allowance.clone(),
         waived: None,
+        camera: None,
         pieces: numbers(pieces),
         other_pieces: numbers(&fault.others),
     }

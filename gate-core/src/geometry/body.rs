@@ -94,7 +94,7 @@ impl Body {
         self.solid().map_or(0.0, |(volume, _)| 2.0 * volume / self.area)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&self, position: [f32; 3]) -> Vec3 {
         self.pose.transform_point3(widen(position))
     }
@@ -103,8 +103,8 @@ impl Body {
         self.shape.positions.iter().map(|&position| self.place(position))
     }
 
-    #[inline]
-    fn triangle(&self, &[a, b, c]: &[u32; 3]) -> Triangle {
+    #[inline(always)]
+    pub(super) fn triangle(&self, &[a, b, c]: &[u32; 3]) -> Triangle {
         // Spelt out, since `map` on an array is not inlined here.
         let place = |corner: u32| self.place(self.shape.positions[corner as usize]);
         Triangle([place(a), place(b), place(c)])
@@ -114,6 +114,7 @@ impl Body {
         &self.shape.triangles
     }
 
+    #[inline]
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
         self.corners().iter().map(|corners| self.triangle(corners))
     }
@@ -151,7 +152,7 @@ impl Body {
             let doubled = direction.rotate(direction);
             doubled.rotate(doubled)
         };
-        let stride = (self.shape.triangles.len() / 1024) | 1;
+        let stride = (self.shape.triangles.len() / 512) | 1;
         let (mut sum, mut total) = (Vec2::ZERO, 0.0);
         for triangle in self.shape.triangles.iter().step_by(stride).map(|corners| self.triangle(corners)) {
             let mut weigh = |vector: Vec3| {

@@ -20,5 +20,7 @@ pub use overlap::overlap;
 pub use parry3d::bounding_volume::{Aabb, BoundingVolume};
 pub use parry3d::glamx::{DAffine3 as Affine, DVec2 as Vec2, DVec3 as Vec3};
 pub use plan::{Hull, Rect, flat};
+pub use rays::Ray;
 pub use soles::{Sole, lowest_sole, soles};
 pub use split::{Split, split};
+pub use triangle::Triangle;

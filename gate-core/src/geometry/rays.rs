@@ -1,9 +1,9 @@
 //! Rays and points against one body.
 
-use parry3d::query::{Ray, RayCast};
+use super::shape::widen;
 
 use super::triangle::Triangle;
-use super::{Body, Vec3, boxes};
+use super::{Aabb, Body, Vec3, boxes};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -21,18 +21,63 @@ const SKEW: [Vec3; 5] = [
     Vec3::new(0.1181, -0.0019, -1.0),
 ];
 
+/// A ray, prepared to be tried against many boxes.
+#[derive(Clone, Copy)]
+pub struct Ray {
+    origin: Vec3,
+    inverse: Vec3,
+}
+
+impl Ray {
+    pub fn new(origin: Vec3, direction: Vec3) -> Self {
+        // Finite, since zero times infinity would make a ray along a face of the box miss it.
+        Self { origin, inverse: direction.recip().clamp(Vec3::splat(-1e150), Vec3::splat(1e150)) }
+    }
+
+    /// Where it enters the box; infinite if it never does.
+    #[inline]
+    pub fn entry(&self, aabb: &Aabb) -> f64 {
+        let [a, b] = [aabb.mins - 1e-9, aabb.maxs + 1e-9].map(|corner| (corner - self.origin) * self.inverse);
+        let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+        if enters <= leaves && leaves >= 0.0 { enters.max(0.0) } else { f64::INFINITY }
+    }
+}
+
 impl Body {
-    fn hits(&self, origin: Vec3, direction: Vec3, reach: f64) -> impl Iterator<Item = (f64, Triangle)> {
+    fn for_hits(&self, origin: Vec3, direction: Vec3, reach: f64, mut visit: impl FnMut(f64, Triangle)) {
         let ray = Ray::new(origin, direction);
-        self.runs_where(move |aabb| boxes::grown(aabb, 1e-9).intersects_local_ray(&ray, reach))
-            .flat_map(|run| self.run(run))
-            .filter_map(move |triangle| Some((triangle.hit(origin, direction).filter(|&t| t <= reach)?, triangle)))
+        // Most triangles lie wholly to one side of a plane through the ray, which shows without placing them.
+        let (first, second) = direction.normalize().any_orthonormal_pair();
+        let plane =
+            |normal: Vec3| (self.pose.matrix3.transpose() * normal, (origin - self.pose.translation).dot(normal));
+        let (first, second) = (plane(first), plane(second));
+        for run in self.runs_where(move |aabb| ray.entry(aabb) <= reach) {
+            for corners in self.run_corners(run) {
+                let corner = |index: usize| widen(self.shape.positions[corners[index] as usize]);
+                let (a, b, c) = (corner(0), corner(1), corner(2));
+                let is_aside = |(normal, offset): (Vec3, f64)| {
+                    let heights = Vec3::new(a.dot(normal), b.dot(normal), c.dot(normal));
+                    (heights.min_element() > offset + 1e-9) | (heights.max_element() < offset - 1e-9)
+                };
+                if !(is_aside(first) | is_aside(second)) {
+                    let triangle = self.triangle(corners);
+                    triangle
+                        .hit(origin, direction)
+                        .filter(|&along| along <= reach)
+                        .into_iter()
+                        .for_each(|along| visit(along, triangle));
+                }
+            }
+        }
     }
 
     /// The first face along a ray, whichever way it faces.
     pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f64) -> Option<Hit> {
-        let (distance, triangle) = self.hits(origin, direction, reach).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Hit { distance, normal: triangle.normal() })
+        let mut first: Option<(f64, Triangle)> = None;
+        self.for_hits(origin, direction, reach, |distance, triangle| {
+            first = first.filter(|first| first.0 <= distance).or(Some((distance, triangle)));
+        });
+        first.map(|(distance, triangle)| Hit { distance, normal: triangle.normal() })
     }
 
     /// Whether the surface winds around `point`. An open one must cover it from above and all four sides, and reach
@@ -42,8 +87,11 @@ impl Body {
             return false;
         }
         let winds = |origin: Vec3, direction: Vec3| {
-            let turn = |(_, triangle): (f64, Triangle)| triangle.scaled_normal().dot(direction).signum() as i32;
-            self.hits(origin, direction, f64::MAX).map(turn).sum::<i32>() != 0
+            let mut turns = 0;
+            self.for_hits(origin, direction, f64::MAX, |_, face| {
+                turns += face.scaled_normal().dot(direction).signum() as i32
+            });
+            turns != 0
         };
         if self.is_closed() {
             winds(point, SKEW[0])

@@ -100,21 +100,40 @@ impl Triangle {
         }
     }
 
+    /// Whether `other` lies wholly more than `reach` beyond one of this triangle's edges.
+    fn edge_clears(&self, other: &Self, reach: f64) -> bool {
+        let normal = self.scaled_normal();
+        self.edges().into_iter().any(|(from, to)| {
+            let outward = (to - from).cross(normal);
+            let (clearance, _) = other.span(from, outward);
+            clearance > 0.0 && clearance * clearance > reach * reach * outward.length_squared()
+        })
+    }
+
     pub fn is_within(&self, reach: f64, other: &Self) -> bool {
+        if self.edge_clears(other, reach) || other.edge_clears(self, reach) {
+            return false;
+        }
         let is_near = |a: Vec3, b: Vec3| a.distance_squared(b) <= reach * reach;
         // Most contacts have a corner on a face, which is much the cheapest to find.
-        let mut found = self.0.iter().any(|&corner| is_near(corner, other.closest_to(corner)));
-        if !found {
-            self.near_points(other, |a, b| found |= is_near(a, b));
+        let has_corner_on = |a: &Self, b: &Self| a.0.iter().any(|&corner| is_near(corner, b.closest_to(corner)));
+        if has_corner_on(self, other) || has_corner_on(other, self) {
+            return true;
         }
+        let mut found = false;
+        self.near_points_of_edges(other, |a, b| found |= is_near(a, b));
         found
     }
 
     /// Visits pairs of points, one on each triangle, among which is the closest pair.
     pub fn near_points(&self, other: &Self, mut visit: impl FnMut(Vec3, Vec3)) {
-        self.crossings(other, |point| visit(point, point));
         self.0.iter().for_each(|&corner| visit(corner, other.closest_to(corner)));
         other.0.iter().for_each(|&corner| visit(self.closest_to(corner), corner));
+        self.near_points_of_edges(other, visit);
+    }
+
+    fn near_points_of_edges(&self, other: &Self, mut visit: impl FnMut(Vec3, Vec3)) {
+        self.crossings(other, |point| visit(point, point));
         for (a, b) in self.edges() {
             for (c, d) in other.edges() {
                 let (here, there) = closest_on_segments((&a, &b), (&c, &d));

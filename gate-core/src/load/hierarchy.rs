@@ -118,5 +118,13 @@ fn tags(node: &document::Node) -> Option<Tags> {
         Value::Number(number) => Some(number.to_string()),
         _ => None,
     };
-    Some(Tags { id: tag("id"), object: tag("object"), class: tag("class"), room: tag("room"), mount: tag("mount") })
+    Some(Tags {
+        id: tag("id"),
+        object: tag("object"),
+        class: tag("class"),
+        room: tag("room"),
+        mount: tag("mount"),
+        collections: Deserialize::deserialize(&tags["collections"]).unwrap_or_default(),
+        outline: Deserialize::deserialize(&tags["outline"]).unwrap_or_default(),
+    })
 }

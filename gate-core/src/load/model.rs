@@ -28,6 +28,10 @@ pub struct Tags {
     pub room: Option<String>,
     /// `floor`, `surface`, `wall` or `ceiling`.
     pub mount: Option<String>,
+    /// The names of the Blender collections that it is in, outermost first.
+    pub collections: Vec<String>,
+    /// Makes the node a marker: everything within this, in the file's units, is in its `room`.
+    pub outline: Option<Box<crate::rules::Room>>,
 }
 
 /// All triangle primitives of a glTF mesh, in order, with morph weights and skin applied. Never empty.

@@ -40,6 +40,9 @@ pub struct Finding {
     pub object_key: String,
     pub nodes: Vec<String>,
     pub node_indices: Vec<usize>,
+    /// The `extras.roomgate.id` of those nodes that have one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub node_ids: Vec<String>,
     pub other: Option<String>,
     pub other_key: Option<String>,
     pub other_nodes: Vec<String>,
@@ -63,9 +66,19 @@ pub struct Finding {
     /// The reason of the waiver that excuses this fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waived: Option<String>,
+    /// Where it is best seen from, if [`crate::Options::cameras`] asks for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub camera: Option<crate::views::Camera>,
     /// The faulty geometry, for a viewer to highlight; see [`crate::Inspection::surfaces`].
     #[serde(skip)]
     pub pieces: Vec<u32>,
     #[serde(skip)]
     pub other_pieces: Vec<u32>,
+}
+
+impl Finding {
+    /// As in "6.2 mm"; None where the fault is not a length.
+    pub fn amount(&self) -> Option<String> {
+        (self.kind != Kind::Duplicate).then(|| crate::length(self.measured_mm / 1000.0))
+    }
 }

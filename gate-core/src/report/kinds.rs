@@ -22,6 +22,23 @@ impl Kind {
         serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
     }
 
+    /// As a decorator would say it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Floating => "Floating",
+            Self::DetachedPart => "Loose part",
+            Self::NotGrounded => "Off the ground",
+            Self::Intersection => "Overlap",
+            Self::TextileClash => "Textile clash",
+            Self::Duplicate => "Duplicate",
+            Self::Unstable => "Would tip over",
+            Self::Size => "Wrong size",
+            Self::MountHeight => "Mounting height",
+            Self::Scale => "Wrong unit",
+            Self::Alignment => "Out of line",
+        }
+    }
+
     /// Shared by kinds that a small change turns into each other. Ids are made from it.
     pub(crate) fn family(self) -> &'static str {
         match self {

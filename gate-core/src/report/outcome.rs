@@ -12,6 +12,16 @@ pub struct Outcome {
     /// Or why it could not be checked.
     pub report: Result<Report, String>,
     pub baseline: Option<Comparison>,
+    pub illustrations: Illustrations,
+}
+
+/// JPEG files.
+#[derive(Clone, Debug, Default)]
+pub struct Illustrations {
+    /// By the finding's id.
+    pub findings: BTreeMap<String, Vec<u8>>,
+    /// By the room's name, which is empty for a scene without rooms.
+    pub rooms: BTreeMap<String, Vec<u8>>,
 }
 
 /// A group of findings, as it is shown.

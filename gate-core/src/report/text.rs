@@ -156,7 +156,7 @@ fn line(out: &mut Formatter, style: Style, label: &str, text: &str) -> fmt::Resu
 }
 
 /// As in "1 error" and "34,512 triangles".
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     let mut digits = count.to_string();
     for place in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(place, ',');

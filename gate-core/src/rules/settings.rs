@@ -55,6 +55,8 @@ pub struct Words {
     pub sides: Vec<String>,
     /// Rooms and parts of a building: `kitchen`, `storey`.
     pub places: Vec<String>,
+    /// Kinds of room. A collection or a floor that is called so names its room.
+    pub rooms: Vec<String>,
     /// Words that make a node a collection of objects: `props`, `items`.
     pub collections: Vec<String>,
     /// Colours, materials and other adjectives.
@@ -77,6 +79,8 @@ pub struct Class {
     pub mount: Option<Mount>,
     /// The least and greatest length of its longest side, by which a wrong unit is recognised.
     pub longest_side_mm: Option<[f64; 2]>,
+    /// What to call a room that has no name, if it holds this.
+    pub room: Option<String>,
 }
 
 /// What holds an object up.

@@ -12,6 +12,7 @@ struct Entry {
     parts: Vec<ClassId>,
     mount: Option<Mount>,
     longest_side: Option<[f64; 2]>,
+    room: Option<String>,
 }
 
 /// In the order of their names.
@@ -37,6 +38,7 @@ impl Classes {
                 name: classes[index].0.clone(),
                 parts: inherited().flat_map(|class| &class.parts).filter_map(find).collect(),
                 mount: inherited().find_map(|class| class.mount),
+                room: inherited().find_map(|class| class.room.clone()),
                 longest_side: inherited().find_map(|class| class.longest_side_mm).map(|mm| mm.map(|mm| mm / 1000.0)),
                 lineage,
             }
@@ -62,6 +64,10 @@ impl Classes {
 
     pub fn mount(&self, class: ClassId) -> Option<Mount> {
         self.0[class.0].mount
+    }
+
+    pub fn room(&self, class: ClassId) -> Option<&str> {
+        self.0[class.0].room.as_deref()
     }
 
     /// In metres.

@@ -17,6 +17,7 @@ pub struct Meaning {
     /// A number, letter, side or adjective: it tells things apart and does not say what they are.
     pub qualifier: bool,
     pub place: bool,
+    pub room: bool,
     pub collection: bool,
     pub generic: bool,
     pub effect: bool,
@@ -97,6 +98,7 @@ impl Lexicon {
         mark(&lists.sides, |m| m.qualifier = true);
         mark(&lists.adjectives, |m| m.qualifier = true);
         mark(&lists.places, |m| m.place = true);
+        mark(&lists.rooms, |m| (m.place, m.room) = (true, true));
         mark(&lists.collections, |m| (m.place, m.collection) = (true, true));
         mark(&lists.generic, |m| m.generic = true);
         mark(&lists.effects, |m| m.effect = true);
@@ -156,6 +158,27 @@ impl Lexicon {
             next += 1;
         }
         terms
+    }
+
+    /// The room that a name mentions, as it is written: `Guest Room 1` in `NorthWall_Guest Room 1`.
+    pub fn room_in(&self, name: &str) -> Option<String> {
+        let terms = self.terms(name);
+        let is_part = |term: &Term| term.meaning.place && !term.meaning.collection;
+        // By itself, `room` is what people call the collection of the walls.
+        let is_any_room = |term: &Term| ["room", "raum", "zimmer"].contains(&term.text.as_str());
+        let key = terms.iter().position(|term| term.meaning.room || is_any_room(term))?;
+        let first = terms[..key].iter().rposition(|term| !is_part(term)).map_or(0, |before| before + 1);
+        let more = terms[key + 1..]
+            .iter()
+            .take_while(|term| term.meaning.room || is_any_room(term) || term.is_number())
+            .count();
+        let is_bare = first == key && more == 0 && is_any_room(&terms[key]);
+        let is_furniture = terms[key + more + 1..].iter().any(|term| {
+            term.meaning.class.is_some_and(|class| Some(class) != self.0.get("floor").and_then(|floor| floor.class))
+        });
+        let start = first.checked_sub(1).map_or(0, |before| terms[before].end);
+        let written = name[start..terms[key + more].end].trim_start_matches(|letter: char| !letter.is_alphanumeric());
+        (!is_bare && !is_furniture && !written.is_empty()).then(|| written.into())
     }
 
     fn exact_or_plural(&self, words: &[(String, usize)], joined: &str) -> Option<Meaning> {

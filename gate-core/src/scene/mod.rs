@@ -10,6 +10,8 @@ mod label;
 mod lexicon;
 mod objects;
 mod pieces;
+mod rooms;
+mod samples;
 mod shell;
 mod statements;
 mod unit;
@@ -19,6 +21,8 @@ pub use contacts::Contacts;
 pub use label::Label;
 pub use objects::Object;
 pub use pieces::{Piece, Pieces, Shell};
+pub use rooms::{BAND, FloorPlan, Grid, Space, storey_at};
+pub use samples::Sample;
 use statements::Statement;
 pub use unit::UNITS;
 use unit::WrongUnit;
@@ -54,6 +58,7 @@ pub struct Scene {
     pub object_of: Vec<usize>,
     /// False for a file that holds a model and no room.
     pub has_shell: bool,
+    pub rooms: rooms::Rooms,
     pub notes: Vec<String>,
 }
 
@@ -132,11 +137,13 @@ impl Scene {
             let name = &mut nodes[instance.node].name;
             *name = name.take().or_else(|| meshes[instance.mesh].name.clone());
         }
-        let mut splits = parallel::map(meshes, split);
-        limits::PIECES.admit(instances.iter().map(|instance| splits[instance.mesh].shapes.len() as u64).sum())?;
         let classes = Classes::new(rules);
-        let lexicon = lexicon::Lexicon::new(rules, &classes);
-        let labels = habits::labels(&nodes, &lexicon, &classes);
+        let read_names = || {
+            let lexicon = lexicon::Lexicon::new(rules, &classes);
+            (habits::labels(&nodes, &lexicon, &classes), lexicon)
+        };
+        let ((labels, lexicon), mut splits) = parallel::join(read_names, || parallel::map(meshes, split));
+        limits::PIECES.admit(instances.iter().map(|instance| splits[instance.mesh].shapes.len() as u64).sum())?;
         let (statements, mut notes) = statements::read(&nodes, rules, &lexicon, &classes);
 
         let (mut list, file_bounds) = pieces::place(&splits, &instances, 1.0);
@@ -186,7 +193,7 @@ impl Scene {
             tolerance,
             has_shell,
         };
-        let objects = objects::objects(&evidence, rules, grouping::group(&evidence));
+        let objects = objects::objects(&evidence, grouping::group(&evidence));
         let mut object_of = vec![0; pieces.len()];
         objects
             .iter()
@@ -206,9 +213,11 @@ impl Scene {
             objects,
             object_of,
             has_shell,
+            rooms: rooms::Rooms::default(),
             notes,
         };
         guess::annotate(&mut scene);
+        rooms::find(&mut scene, rules, &lexicon);
         Ok(scene)
     }
 
@@ -228,6 +237,14 @@ impl Scene {
 
     pub fn node_name(&self, piece: usize) -> Option<&str> {
         self.nodes[self.pieces[piece].node()?].name.as_deref()
+    }
+
+    /// In order, each once.
+    pub fn nodes_of(&self, pieces: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut nodes: Vec<usize> = pieces.filter_map(|piece| self.pieces[piece].node()).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
     }
 
     pub fn is(&self, object: &Object, class: &str) -> bool {

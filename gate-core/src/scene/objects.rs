@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::grouping::{Evidence, Standing, Unit};
 use super::{ClassId, Label, Shell};
 use crate::geometry::{Aabb, Rect};
-use crate::rules::{Mount, Rules};
+use crate::rules::Mount;
 
 pub struct Object {
     pub name: String,
@@ -84,7 +84,7 @@ struct InNode {
     largest_area: f64,
 }
 
-fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) -> Object {
+fn object(evidence: &Evidence, unit: Unit, in_node: &[InNode]) -> Object {
     let Evidence { pieces, nodes, labels, statements, classes, .. } = evidence;
     let shell = pieces[unit.pieces[0]].shell;
     let said = unit.node.map(|node| statements[node].clone()).unwrap_or_default();
@@ -98,7 +98,7 @@ fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) ->
     // Whatever `chair_gizmo` is, by itself it is not a chair that should stand.
     let is_stray_part =
         unit.standing == Standing::Named && label.is_some_and(|label| label.is_unsure && label.is_of_assembly);
-    let room = rules.rooms.iter().find(|(_, room)| room.contains(bounds.center().to_array()));
+
     let mut object = Object {
         name: String::new(),
         key: String::new(),
@@ -110,7 +110,7 @@ fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) ->
         guess: None,
         is_inferred: unit.standing < Standing::Whole && class.is_none(),
         mount: said.mount.or(class.filter(|_| !is_stray_part).and_then(|class| classes.mount(class))),
-        room: said.room.map(|room| room.to_string()).or(room.map(|(name, _)| name.clone())),
+        room: said.room.map(|room| room.to_string()),
         bounds,
         plan: pieces.plan(&unit.pieces),
         area,
@@ -141,10 +141,12 @@ fn object(evidence: &Evidence, rules: &Rules, unit: Unit, in_node: &[InNode]) ->
         }
         (None, _) => object.description(),
     };
-    let id = unit.node.and_then(|node| nodes[node].tags.id.as_ref());
+    // An id begins as the node's name, and says something more only once the node has been renamed.
+    let id =
+        unit.node.and_then(|node| nodes[node].tags.id.as_ref().filter(|&id| Some(id) != nodes[node].name.as_ref()));
     let is_named = unit.title.is_some() || label.is_some_and(|label| !label.is_generic());
     object.key = match (id, unit.node.and_then(|node| nodes[node].name.as_ref())) {
-        (Some(id), _) => format!("id:{id}"),
+        (Some(id), _) => id.clone(),
         (None, _) if is_named => object.name.clone(),
         // `Cube.004` lasts as long as the scene, but exporters number `Object_12` by its place in the file.
         (None, Some(name)) if !shares_node && !name.ends_with(|c: char| c.is_ascii_digit()) => name.clone(),
@@ -182,7 +184,7 @@ fn tell_twins_apart(objects: &mut [Object], parents: &[Option<&str>]) {
     }
 }
 
-pub fn objects(evidence: &Evidence, rules: &Rules, units: Vec<Unit>) -> Vec<Object> {
+pub fn objects(evidence: &Evidence, units: Vec<Unit>) -> Vec<Object> {
     let mut in_node = vec![InNode::default(); evidence.nodes.len()];
     for (node, unit) in units.iter().filter_map(|unit| Some((unit.node?, unit))) {
         in_node[node].objects += 1;
@@ -195,7 +197,7 @@ pub fn objects(evidence: &Evidence, rules: &Rules, units: Vec<Unit>) -> Vec<Obje
         evidence.nodes[parent].name.as_deref()
     };
     let parents: Vec<Option<&str>> = units.iter().map(parent).collect();
-    let mut objects = crate::parallel::map(units, |unit| object(evidence, rules, unit, &in_node));
+    let mut objects = crate::parallel::map(units, |unit| object(evidence, unit, &in_node));
     tell_twins_apart(&mut objects, &parents);
     objects
 }

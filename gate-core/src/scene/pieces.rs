@@ -1,9 +1,8 @@
 //! Every connected surface that the file draws, placed in the world, and searches among them.
 
 use parry3d::partitioning::{Bvh, BvhNode};
-use parry3d::query::Ray;
 
-use crate::geometry::{Aabb, Affine, Body, BoundingVolume, Gap, Split, Vec3, boxes, nearest};
+use crate::geometry::{Aabb, Affine, Body, BoundingVolume, Gap, Ray, Split, Vec3, boxes, nearest};
 use crate::load::Instance;
 use crate::parallel;
 
@@ -133,7 +132,10 @@ impl Pieces {
         let hit = |piece: u32, reach: f64| {
             wanted(piece as usize).then(|| self[piece as usize].cast(origin, direction, reach))?.map(|hit| hit.distance)
         };
-        self.tree.cast_ray(&Ray::new(origin, direction), reach, hit).map(|(piece, distance)| (piece as usize, distance))
+        let ray = Ray::new(origin, direction);
+        self.tree
+            .find_best(reach, |node: &BvhNode, _| ray.entry(&node.aabb()), hit)
+            .map(|(piece, distance)| (piece as usize, distance))
     }
 
     /// The shortest gap under `reach` from any piece of `from` to a `wanted` one, with the two pieces.

@@ -75,7 +75,8 @@ pub fn read(nodes: &[Node], rules: &Rules, lexicon: &Lexicon, classes: &Classes)
                 }),
             );
         }
-        said.room = tags.room.as_deref().map(Arc::from).or(said.room);
+        let of_collection = || tags.collections.iter().find_map(|name| lexicon.room_in(name));
+        said.room = tags.room.clone().or_else(|| said.room.is_none().then(of_collection)?).map(Arc::from).or(said.room);
         let name = name.as_deref().unwrap_or_default();
         for (number, group) in rules.groups.iter().enumerate() {
             if patterns[number].iter().any(|pattern| pattern.matches(name)) {

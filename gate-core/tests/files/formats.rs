@@ -8,7 +8,13 @@ use crate::baseline::before_and_after;
 use crate::reports::{floating, overlap, report};
 
 fn outcome(report: Report) -> Outcome {
-    Outcome { file: "flat.glb".into(), rules_file: None, report: Ok(report), baseline: None }
+    Outcome {
+        file: "flat.glb".into(),
+        rules_file: None,
+        report: Ok(report),
+        baseline: None,
+        illustrations: Default::default(),
+    }
 }
 
 fn uncoloured(outcomes: &[Outcome]) -> String {

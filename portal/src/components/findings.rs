@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gate_core::report::{Finding, Severity, Verdict, plain};
+use gate_core::report::{Finding, Severity, Verdict, counted, plain};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
@@ -66,7 +66,7 @@ fn summary(checked: &Checked) -> impl IntoView + use<> {
     let (style, emblem, title) = match (report.verdict, errors) {
         (Verdict::Pass, _) => ("pass", icon::TICK, "This room passes".into()),
         (Verdict::Fail, 0) => ("error", icon::ALERT, "Not everything could be checked".into()),
-        (Verdict::Fail, _) => ("error", icon::ALERT, format!("{} to fix", words::counted(errors, "error"))),
+        (Verdict::Fail, _) => ("error", icon::ALERT, format!("{} to fix", counted(errors as u64, "error"))),
     };
     let facts = [
         (warnings, "warning"),
@@ -74,7 +74,7 @@ fn summary(checked: &Checked) -> impl IntoView + use<> {
         (report.stats.triangles as usize, "triangle"),
     ];
     let facts: Vec<_> =
-        facts.iter().filter(|(count, _)| *count > 0).map(|&(n, noun)| words::counted(n, noun)).collect();
+        facts.iter().filter(|(count, _)| *count > 0).map(|&(n, noun)| counted(n as u64, noun)).collect();
     view! {
         <div class="verdict" role="status">
             <span class=format!("emblem {style}")>{icon(emblem)}</span>
@@ -152,10 +152,10 @@ fn row(review: Review, index: usize, finding: &Finding, text: &str, number: Opti
         >
             <span class="badge" title=severity>{number}<span class="unseen">{severity}</span></span>
             <span class="kind">
-                {words::kind(finding.kind)}
+                {finding.kind.label()}
                 {finding.room.as_ref().map(|room| view! { <span class="chip">{plain(room).into_owned()}</span> })}
             </span>
-            <span class="amount">{words::measurement(finding)}</span>
+            <span class="amount">{finding.amount()}</span>
             <span class="message">{plain(text).into_owned()} {waiver.map(|waiver| view! { <em>{waiver}</em> })}</span>
         </button>
     }

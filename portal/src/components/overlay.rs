@@ -24,7 +24,7 @@ pub fn Overlay(review: Review) -> impl IntoView {
     let measurement = move || {
         let (lens, finding) = (review.lens.get()?, chosen(review)?);
         let [start, end] = review.overview.get()?.markers[review.selected.get()?].points.map(|point| lens.place(point));
-        let label = words::measurement(&finding).unwrap_or_else(|| words::kind(finding.kind).into());
+        let label = finding.amount().unwrap_or_else(|| finding.kind.label().into());
         Some(dimension([start?, end?], label, 64.0))
     };
     view! { <svg class="overlay" aria-hidden="true"><Pins review /> {measurement}</svg> }
@@ -53,7 +53,7 @@ pub fn Detail(review: Review) -> impl IntoView {
             <figure class=format!("detail {}", words::severity(finding.severity))>
                 <svg viewBox=format!("0 0 {DETAIL} {DETAIL}") role="img" aria-label="A magnified cut through the fault">
                     {outlines.iter().map(outline).collect_view()}
-                    {words::measurement(&finding).map(|label| dimension(ends, label, 18.0))}
+                    {finding.amount().map(|label| dimension(ends, label, 18.0))}
                 </svg>
                 <figcaption>
                     <b>{if from_above { "Section from above" } else { "Section" }}</b>

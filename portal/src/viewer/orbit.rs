@@ -2,7 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use gate_view::{FIELD_OF_VIEW_DEGREES, Viewpoint};
+use gate_core::views::USUAL_DEGREES;
+use gate_view::Viewpoint;
 use three_d::{InnerSpace, Mat4, Point3, SquareMatrix, Vec3, VectorSpace, Zero, perspective, radians, vec3};
 
 const STEEPEST: f32 = 1.55;
@@ -20,7 +21,7 @@ pub struct Orbit {
 }
 
 fn half_height() -> f32 {
-    (FIELD_OF_VIEW_DEGREES as f32 / 2.0).to_radians().tan()
+    (USUAL_DEGREES as f32 / 2.0).to_radians().tan()
 }
 
 impl Orbit {

@@ -14,7 +14,7 @@ fn bad_input_gets_one_line() {
     project.run("check cut.gltf").assert_refused("truncated");
     project.run("check folder").assert_refused("it is a folder");
     project.run("check folder/lonely.gltf").assert_refused("cube.bin");
-    project.run("check flat.blend").assert_refused("Export");
+    project.run("check missing.blend").assert_refused("missing.blend");
 }
 
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Headless Chromium, driven as a user would.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::Command;
@@ -13,7 +13,7 @@ use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use toolchain::chromium;
+use toolchain::{chromium, debian};
 
 use super::Server;
 
@@ -31,12 +31,19 @@ pub struct Browser {
 }
 
 impl Browser {
+    /// The portal, once it has started.
     pub async fn open(url: &str, extra_flags: &[&str]) -> Result<Self> {
+        let browser = Self::visit(url, extra_flags).await?;
+        browser.find(".app").await?;
+        Ok(browser)
+    }
+
+    pub async fn visit(url: &str, extra_flags: &[&str]) -> Result<Self> {
         let programs = chromium::find_or_install()?;
         let driver = Server::spawn(Command::new(programs.driver).arg("--port=0"), |line| {
             Some(format!("127.0.0.1:{}", line.split_once("started successfully on port ")?.1.trim_end_matches('.')))
         })?;
-        let as_root = chromium::running_as_root().then_some("--no-sandbox");
+        let as_root = debian::running_as_root().then_some("--no-sandbox");
         let flags: Vec<&str> = FLAGS.split_whitespace().chain(as_root).chain(extra_flags.iter().copied()).collect();
         let downloads = tempfile::tempdir()?;
         let preferences = json!({"download.default_directory": downloads.path()});
@@ -49,7 +56,6 @@ impl Browser {
         let session = client.session_id().await?.context("no session began")?;
         let browser = Self { client, downloads, session, driver };
         browser.client.goto(url).await?;
-        browser.find(".app").await?;
         Ok(browser)
     }
 
@@ -112,12 +118,13 @@ impl Browser {
         let png = self.client.screenshot().await?;
         self.run(&veil("")).await?;
 
-        let mut reader = png::Decoder::new(Cursor::new(png)).read_info()?;
-        let mut bytes = vec![0; reader.output_buffer_size().context("the screenshot is too large")?];
-        let frame = reader.next_frame(&mut bytes)?;
-        let is_red = |pixel: &[u8]| pixel[0] > 150 && pixel[0] / 2 > pixel[1] && pixel[2] > pixel[1];
-        let pixels = bytes.chunks(frame.color_type.samples()).zip(0..).filter(|(pixel, _)| is_red(pixel));
-        Ok(pixels.map(|(_, index)| [index % frame.width, index / frame.width].map(f64::from)).collect())
+        let is_red = |pixel: &image::Rgb<u8>| pixel[0] > 150 && pixel[0] / 2 > pixel[1] && pixel[2] > pixel[1];
+        let picture = image::load_from_memory(&png)?.into_rgb8();
+        Ok(picture
+            .enumerate_pixels()
+            .filter(|(.., pixel)| is_red(pixel))
+            .map(|(x, y, _)| [x, y].map(f64::from))
+            .collect())
     }
 }
 

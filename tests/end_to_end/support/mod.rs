@@ -4,9 +4,10 @@ mod rooms;
 mod server;
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use anyhow::{Result, ensure};
 pub use browser::Browser;
 pub use relay::Relay;
 pub use rooms::write_room;
@@ -28,4 +29,19 @@ pub fn roomgate() -> Command {
 
 pub fn check_natively(model: &Path) -> Output {
     roomgate().args(["check", "--json"]).arg(model).output().expect("roomgate starts")
+}
+
+pub fn sample_flat() -> PathBuf {
+    toolchain::workspace().join("portal/assets/sample-flat.glb")
+}
+
+/// Returns its standard output.
+pub fn succeeds(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+pub fn read_json(file: &Path) -> Result<serde_json::Value> {
+    Ok(serde_json::from_slice(&std::fs::read(file)?)?)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use gate_core::report::{Report, Saved};
 
-use crate::files::Inputs;
+use ops::Inputs;
 
 pub struct Baseline {
     saved: Saved,

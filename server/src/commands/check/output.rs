@@ -6,18 +6,19 @@ use anyhow::{Context, bail};
 use gate_core::report::{self, Outcome};
 
 use super::Args;
-use crate::files::Inputs;
 use crate::terminal;
+use ops::Inputs;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
+    Html,
     Junit,
 }
 
 pub struct Output<'a> {
-    format: Format,
+    pub format: Format,
     path: Option<&'a Path>,
 }
 
@@ -27,6 +28,7 @@ impl<'a> Output<'a> {
         let extension = path.and_then(Path::extension).map(|extension| extension.to_string_lossy().to_lowercase());
         let implied = match extension.as_deref() {
             Some("json") => Format::Json,
+            Some("html" | "htm") => Format::Html,
             Some("xml") => Format::Junit,
             // As in `-o *.glb`. Textures are inputs too, although a check never opens them.
             Some(extension @ ("glb" | "gltf" | "blend" | "png" | "jpg" | "jpeg" | "webp" | "ktx2")) => {
@@ -41,6 +43,7 @@ impl<'a> Output<'a> {
         let text = match self.format {
             Format::Text => report::to_text(outcomes),
             Format::Json => report::to_json(outcomes),
+            Format::Html => report::to_html(outcomes),
             Format::Junit => report::to_junit(outcomes),
         };
         let Some(path) = self.path.filter(|_| !text.is_empty()) else {

@@ -6,22 +6,30 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use gate_core::load::{self, Bytes, Model, SideFiles, limits};
+use gate_core::load::{self, Appearance, Bytes, Model, SideFiles, limits};
 
 /// Below this size, reading is as quick as mapping.
 const MAPPED_FROM_BYTES: u64 = 64 * 1024;
 
 /// The files that a command has read, so that it never writes over one.
 #[derive(Default)]
-pub struct Inputs(RefCell<Vec<PathBuf>>);
+pub struct Inputs {
+    read: RefCell<Vec<PathBuf>>,
+    side_files: RefCell<Vec<String>>,
+}
 
 impl Inputs {
-    pub fn model(&self, path: &Path) -> anyhow::Result<Model> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("blend")) {
-            bail!("only .glb and .gltf files are read; in Blender, choose File > Export > glTF 2.0");
-        }
-        let bytes = self.bytes(path)?;
-        Ok(load::load((*bytes).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
+    pub(crate) fn model(&self, path: &Path) -> anyhow::Result<Model> {
+        Ok(load::load((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
+    }
+
+    pub(crate) fn model_with_appearance(&self, path: &Path) -> anyhow::Result<(Model, Appearance)> {
+        Ok(load::load_with_appearance((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
+    }
+
+    /// Those that have been read, by their paths from their model's folder.
+    pub(crate) fn side_files(&self) -> Vec<String> {
+        self.side_files.borrow().clone()
     }
 
     /// UTF-8, or UTF-16 with a byte order mark, as Windows shells write it.
@@ -38,12 +46,26 @@ impl Inputs {
     /// Under any name or link.
     pub fn include(&self, path: &Path) -> bool {
         let is_same = |input: &PathBuf| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
-        path.is_file() && self.0.borrow().iter().any(is_same)
+        path.is_file() && self.read.borrow().iter().any(is_same)
+    }
+
+    /// Returns the size of a file that may be read.
+    pub(crate) fn admit(&self, path: &Path) -> io::Result<u64> {
+        self.read.borrow_mut().push(path.to_owned());
+        // Asked before opening, since opening a named pipe waits for a writer.
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other(if metadata.is_dir() {
+                "it is a folder"
+            } else {
+                "it is not a regular file"
+            }));
+        }
+        Ok(metadata.len())
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Bytes<'static>> {
-        self.0.borrow_mut().push(path.to_owned());
-        read(path)
+        read(path, self.admit(path)?)
     }
 }
 
@@ -67,20 +89,17 @@ impl Folder<'_> {
 
 impl SideFiles for Folder<'_> {
     fn read(&self, path: &str) -> Result<Bytes<'_>, String> {
-        self.locate(path).and_then(|file| self.inputs.bytes(&file)).map_err(|why| why.to_string())
+        let bytes = self.locate(path).and_then(|file| self.inputs.bytes(&file)).map_err(|why| why.to_string())?;
+        self.inputs.side_files.borrow_mut().push(path.into());
+        Ok(bytes)
     }
 }
 
 /// Maps a large file, so that only the pages that hold geometry are ever read.
-fn read(path: &Path) -> io::Result<Bytes<'static>> {
-    // Asked before opening, since opening a named pipe waits for a writer.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
-    }
-    limits::FILE_BYTES.admit(metadata.len()).map_err(io::Error::other)?;
+fn read(path: &Path, size: u64) -> io::Result<Bytes<'static>> {
+    limits::FILE_BYTES.admit(size).map_err(io::Error::other)?;
     let file = File::open(path)?;
-    if metadata.len() >= MAPPED_FROM_BYTES {
+    if size >= MAPPED_FROM_BYTES {
         // SAFETY: the map is read-only and lives only while the model loads. Like any tool that maps its input,
         // this relies on no other program rewriting the file in that moment.
         #[expect(unsafe_code)]
@@ -88,7 +107,7 @@ fn read(path: &Path) -> io::Result<Bytes<'static>> {
             return Ok(Box::new(map));
         }
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    file.take(metadata.len()).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes)?;
     Ok(Box::new(bytes))
 }

@@ -1,0 +1,1 @@
+"""The command server, through which another process drives Blender."""

@@ -1,0 +1,46 @@
+"""The scene as Blender renders it, as glTF."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..refusal import Refusal
+from . import bake, changes, glb, manifest
+from .snapshot import Snapshot, take
+
+MATERIALS = ("none", "approximate", "bake")
+
+
+class Exporter:
+    """Remembers its last export, to cut rooms out of it and to say what has changed since."""
+
+    def __init__(self) -> None:
+        self._last: Snapshot | None = None
+
+    def export(self, path: Path, materials: str) -> dict[str, Any]:
+        """Returns the manifest."""
+        if materials not in MATERIALS:
+            raise Refusal(f"materials is one of {', '.join(MATERIALS)}")
+        snapshot = take(with_looks=materials != "none", for_baking=materials == "bake")
+        if materials == "bake":
+            bake.procedural_colours(snapshot)
+        glb.write(path, snapshot, snapshot.nodes)
+        self._last = snapshot
+        return manifest.describe(bpy.context.scene, snapshot)
+
+    def cut(self, path: Path, nodes: list[int] | None, rooms: dict[str, list[int]]) -> None:
+        """Writes some of the last export's nodes again, with their ancestors, and tags nodes with their rooms."""
+        snapshot = self._exported()
+        by_index = list(snapshot.nodes)
+        room_of = {by_index[index]: room for room, members in rooms.items() for index in members}
+        glb.write(path, snapshot, by_index if nodes is None else [by_index[index] for index in nodes], room_of)
+
+    def changes(self) -> dict[str, Any]:
+        last = self._exported()
+        return changes.between(last, take(last.with_looks, known=last))
+
+    def _exported(self) -> Snapshot:
+        if self._last is None:
+            raise Refusal("nothing has been exported since Blender started")
+        return self._last

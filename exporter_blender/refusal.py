@@ -1,0 +1,2 @@
+class Refusal(Exception):
+    """Something that the user can put right. Its message is shown without a traceback."""

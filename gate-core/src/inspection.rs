@@ -103,10 +103,12 @@ fn room_named(scene: &Scene, rules: &Rules, wanted: &str) -> Result<String, Chec
     }
 }
 
-fn report(scene: &Scene, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
+fn report(scene: &mut Scene, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
     if scene.pieces.is_empty() {
         return Err(CheckError::NoSurface);
     }
+    let faults = scene.find_rooms_during(rules, |scene| checks::run(scene, rules, options.strict));
+    let scene = &*scene;
     let room = options.room.as_deref().map(|wanted| room_named(scene, rules, wanted)).transpose()?;
     let in_room: BTreeSet<&String> = scene
         .objects
@@ -121,7 +123,7 @@ fn report(scene: &Scene, rules: &Rules, options: &Options) -> Result<Report, Che
             || finding.other_key.as_ref().is_some_and(|key| in_room.contains(key))
     };
     let mut notes = scene.notes.clone();
-    let faults = checks::run(scene, rules, options.strict);
+
     let mut findings =
         checks::findings(scene, faults, |findings| notes.extend(apply_waivers(findings, &rules.waivers)), is_wanted);
 
@@ -166,15 +168,15 @@ fn report(scene: &Scene, rules: &Rules, options: &Options) -> Result<Report, Che
 }
 
 pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspection, CheckError> {
-    let scene = Scene::new(model, rules, options.scale)?;
+    let mut scene = Scene::new(model, rules, options.scale)?;
     let source = |(piece, found): (usize, &crate::scene::Piece)| {
         found.source.map(|source| (source.instance, source.shape, piece))
     };
     let mut sources: Vec<_> = scene.pieces.iter().enumerate().filter_map(source).collect();
     sources.sort_unstable();
-    Ok(Inspection { report: report(&scene, rules, options)?, scene, sources })
+    Ok(Inspection { report: report(&mut scene, rules, options)?, scene, sources })
 }
 
 pub fn check(model: Model, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
-    parallel::within_pool(|| report(&Scene::new(model, rules, options.scale)?, rules, options))
+    parallel::within_pool(|| report(&mut Scene::new(model, rules, options.scale)?, rules, options))
 }

@@ -26,10 +26,15 @@ impl Sets {
         a.min(b)
     }
 
+    #[inline]
     pub fn join_three(&mut self, a: usize, b: usize, c: usize) {
+        // Neighbouring triangles mostly find their corners joined already.
+        if self.0[a] == self.0[b] && self.0[b] == self.0[c] {
+            return;
+        }
         let roots = [self.root(a), self.root(b), self.root(c)];
         let lowest = roots[0].min(roots[1]).min(roots[2]) as u32;
-        roots.into_iter().for_each(|root| self.0[root] = lowest);
+        [roots[0], roots[1], roots[2], a, b, c].into_iter().for_each(|member| self.0[member] = lowest);
     }
 
     /// The members of each set in rising order, and the sets in the order of their first members.

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use parry3d::partitioning::Bvh;
 
+use super::moments::{Moments, SQUARE, moments};
 use super::shape::{RUN, Shape, widen};
 use super::triangle::Triangle;
 use super::{Aabb, Affine, Rect, Sole, Vec2, Vec3, boxes};
@@ -29,43 +30,37 @@ pub struct Body {
     pub(super) lowest_sole: OnceLock<Option<Sole>>,
 }
 
-/// Faces within about 8° of level or upright count as such; this is the cosine.
-const SQUARE: f64 = 0.99;
-
 impl Body {
     pub fn new(shape: Arc<Shape>, pose: Affine) -> Self {
-        // Sums are taken about a point of the body, since far from the origin they would cancel.
         let origin = widen(shape.positions[0]);
         let offset = pose.transform_point3(origin);
         let corners: Vec<Vec3> = shape.positions.iter().map(|&p| pose.matrix3 * (widen(p) - origin)).collect();
-        let (mut area, mut upright_area, mut level_area, mut volume) = (0.0, 0.0, 0.0, 0.0);
-        let (mut area_moment, mut volume_moment) = (Vec3::ZERO, Vec3::ZERO);
-        let mut runs = Vec::with_capacity(shape.triangles.len().div_ceil(RUN));
-        for run in shape.triangles.chunks(RUN) {
+        let run_box = |run: &[[u32; 3]]| {
             let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-            for triangle in run {
-                let [a, b, c] = triangle.map(|corner| corners[corner as usize]);
-                (low, high) = (low.min(a).min(b).min(c), high.max(a).max(b).max(c));
-                let (normal, sum) = ((b - a).cross(c - a), a + b + c);
-                let (double_area, cone) = (normal.length(), a.dot(normal));
-                area += double_area;
-                area_moment += sum * double_area;
-                volume += cone;
-                volume_moment += sum * cone;
-                level_area += if normal.y.abs() > SQUARE * double_area { double_area } else { 0.0 };
-                upright_area += if normal.y.abs() < 0.14 * double_area { double_area } else { 0.0 };
+            for &[a, b, c] in run {
+                let (a, b, c) = (corners[a as usize], corners[b as usize], corners[c as usize]);
+                (low, high) = (low.min(a.min(b).min(c)), high.max(a.max(b).max(c)));
             }
-            runs.push(Aabb::new(low + offset, high + offset));
-        }
-        let centre = |moment: Vec3, total: f64| if total == 0.0 { offset } else { offset + moment / total };
+            Aabb::new(low + offset, high + offset)
+        };
+        let runs: Vec<Aabb> = shape.triangles.chunks(RUN).map(run_box).collect();
+        // Scaled to about 1, so that no power of a length leaves the range of `f32`.
+        let bounds = boxes::around(runs.iter().copied());
+        let size = bounds.extents().max_element().max(f64::MIN_POSITIVE);
+        let narrowed: Vec<[f32; 3]> =
+            corners.iter().map(|&corner| (corner * (1.0 / size)).as_vec3().to_array()).collect();
+        let Moments { area, level_area, upright_area, volume, area_moment, volume_moment } =
+            moments(&narrowed, &shape.triangles);
+        let in_metres = size * size / 2.0;
+        let centre = |moment: Vec3, total: f64| if total == 0.0 { offset } else { offset + moment * size / total };
         Self {
-            bounds: boxes::around(runs.iter().copied()),
-            area: area / 2.0,
+            bounds,
+            area: area * in_metres,
             area_centre: centre(area_moment, 3.0 * area),
-            upright_area: upright_area / 2.0,
-            level_area: level_area / 2.0,
+            upright_area: upright_area * in_metres,
+            level_area: level_area * in_metres,
             is_skin: false,
-            volume: volume.abs() / 6.0,
+            volume: volume.abs() * in_metres * size / 3.0,
             volume_centre: centre(volume_moment, 4.0 * volume),
             shape,
             pose,

@@ -4,6 +4,7 @@ mod body;
 pub mod boxes;
 mod depth;
 mod distance;
+mod moments;
 mod overlap;
 mod plan;
 mod rays;

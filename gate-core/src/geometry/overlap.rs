@@ -7,6 +7,7 @@
 use std::ops::ControlFlow;
 
 use super::distance::{near_triangles, plane_misses};
+use super::shape::RUN;
 use super::triangle::Triangle;
 use super::{Aabb, Body, BoundingVolume, Vec3, boxes};
 
@@ -77,7 +78,7 @@ fn deep_corner(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Ve
 fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec3> {
     let core = core(solid, tolerance)?;
     let is_inside = |point: Vec3| core.contains_local_point(point) && solid.contains(point, tolerance);
-    let (mut own, mut around_run) = (Vec::new(), Vec::new());
+    let (mut own, mut around_run, mut outside) = (Vec::new(), Vec::new(), Vec::new());
     for run in a.runs_in(core.translated(-shift)) {
         let region = boxes::grown(&boxes::common(&a.runs[run as usize].translated(shift), &core), tolerance);
         let mut near_runs = solid.runs_where(|aabb| aabb.intersects(&region)).peekable();
@@ -97,6 +98,7 @@ fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec
             faces.filter(|(face, bounds)| bounds.intersects(&region) && !plane_misses(face, &region, tolerance)),
         );
         let mut around_triangle = Vec::new();
+        outside.drain(..outside.len().saturating_sub(3 * RUN));
         for triangle in own.iter().filter(|_| !around_run.is_empty()) {
             let region = boxes::grown(&triangle.bounds(), tolerance);
             let is_near = |(face, bounds): &&(Triangle, Aabb)| {
@@ -108,7 +110,7 @@ fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec
             around_triangle.extend(
                 around_run.iter().filter(is_near).map(|(face, bounds)| (face, boxes::grown(bounds, tolerance))),
             );
-            if let Some(point) = search_cells(triangle, &around_triangle, &core, tolerance, is_inside) {
+            if let Some(point) = search_cells(triangle, &around_triangle, &core, tolerance, is_inside, &mut outside) {
                 return Some(point);
             }
         }
@@ -117,13 +119,21 @@ fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec
 }
 
 /// `faces` are those of the solid that may come within `tolerance` of the triangle, each with the box of that reach.
+/// `outside` are corners of triangles that lie wholly outside it, and so vouch for their neighbours.
 fn search_cells(
     triangle: &Triangle,
     faces: &[(&Triangle, Aabb)],
     core: &Aabb,
     tolerance: f64,
     is_inside: impl Fn(Vec3) -> bool,
+    outside: &mut Vec<Vec3>,
 ) -> Option<Vec3> {
+    let is_uncrossed =
+        faces.iter().all(|(face, _)| face.plane_clears(triangle, 0.0) || triangle.plane_clears(face, 0.0));
+    if is_uncrossed && !faces.is_empty() && outside.iter().rev().any(|corner| triangle.0.contains(corner)) {
+        outside.extend(triangle.0);
+        return None;
+    }
     let mut knives = Vec::new();
     for &(face, reach) in faces {
         // Both sides are tried, so that it does not matter how the file winds its faces.
@@ -146,8 +156,6 @@ fn search_cells(
     let is_near = |(face, reach): &(&Triangle, Aabb), point: Vec3| {
         reach.contains_local_point(point) && face.closest_to(point).distance_squared(point) <= tolerance * tolerance
     };
-    let is_uncrossed =
-        || faces.iter().all(|(face, _)| face.plane_clears(triangle, 0.0) || triangle.plane_clears(face, 0.0));
     let mut cells = vec![(polygon, knives)];
     let mut is_first = true;
     while let Some((cell, mut knives)) = cells.pop() {
@@ -163,7 +171,8 @@ fn search_cells(
         if near_face.is_none() && (is_whole || knives.is_empty()) && is_inside(middle) {
             return Some(middle);
         }
-        if is_whole && is_uncrossed() && (near_face.is_none() || !is_inside(middle)) {
+        if is_whole && is_uncrossed && (near_face.is_none() || !is_inside(middle)) {
+            outside.extend(triangle.0);
             return None;
         }
         if !knives.is_empty() {

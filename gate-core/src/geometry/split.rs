@@ -95,15 +95,15 @@ fn is_collapsed([a, b, c]: [u32; 3]) -> bool {
 }
 
 pub fn split(mesh: Mesh) -> Split {
-    let Mesh { positions, mut triangles, .. } = mesh;
+    let Mesh { mut positions, mut triangles, .. } = mesh;
     let triangle_count = triangles.len();
     let welded = weld(&positions);
     let mut sets = Sets::new(positions.len());
     let mut used = vec![false; positions.len()];
     let mut strays = Vec::new();
     for triangle in &mut triangles {
-        *triangle = triangle.map(|corner| welded[corner as usize]);
-        let [a, b, c] = triangle.map(|corner| corner as usize);
+        *triangle = [welded[triangle[0] as usize], welded[triangle[1] as usize], welded[triangle[2] as usize]];
+        let (a, b, c) = (triangle[0] as usize, triangle[1] as usize, triangle[2] as usize);
         if is_collapsed(*triangle) {
             strays.extend([a, b, c]);
         } else {
@@ -113,28 +113,38 @@ pub fn split(mesh: Mesh) -> Split {
     }
 
     // A set's root is its lowest vertex, so it is numbered before the others ask for it.
-    let mut shapes: Vec<Shape> = Vec::new();
-    let (mut shape_of, mut renumbered) = (welded, vec![NONE; positions.len()]);
+    let (mut shape_of, mut renumbered, mut sizes) = (welded, vec![NONE; positions.len()], Vec::new());
     for vertex in (0..positions.len()).filter(|&vertex| used[vertex]) {
         let root = sets.root(vertex);
         if root == vertex {
-            shape_of[vertex] = shapes.len() as u32;
-            shapes.push(Shape::default());
+            shape_of[vertex] = sizes.len() as u32;
+            sizes.push(0u32);
         }
         shape_of[vertex] = shape_of[root];
-        let shape = &mut shapes[shape_of[vertex] as usize];
-        renumbered[vertex] = shape.positions.len() as u32;
-        shape.positions.push(positions[vertex]);
+        let size = &mut sizes[shape_of[vertex] as usize];
+        renumbered[vertex] = std::mem::replace(size, *size + 1);
     }
 
-    let renumber = |triangle: [u32; 3]| triangle.map(|corner| renumbered[corner as usize]);
+    let renumber = |[a, b, c]: [u32; 3]| [renumbered[a as usize], renumbered[b as usize], renumbered[c as usize]];
+    let mut shapes: Vec<Shape> = sizes.iter().map(|_| Shape::default()).collect();
     let mut stretches = Vec::new();
     if let ([only], []) = (&mut shapes[..], &strays[..]) {
-        triangles.iter_mut().for_each(|triangle| *triangle = renumber(*triangle));
-        only.triangles = triangles;
+        // The usual case keeps the mesh's own memory.
+        if (sizes[0] as usize) < positions.len() {
+            triangles.iter_mut().for_each(|triangle| *triangle = renumber(*triangle));
+            let mut is_used = used.iter();
+            positions.retain(|_| is_used.next() == Some(&true));
+        }
+        (only.positions, only.triangles) = (std::mem::take(&mut positions), triangles);
         stretches.push((0, triangle_count as u32));
     } else {
-        shapes.iter_mut().for_each(|shape| shape.triangles.reserve(2 * shape.positions.len()));
+        for (shape, &size) in shapes.iter_mut().zip(&sizes) {
+            shape.positions.reserve_exact(size as usize);
+            shape.triangles.reserve(2 * size as usize);
+        }
+        for vertex in (0..positions.len()).filter(|&vertex| used[vertex]) {
+            shapes[shape_of[vertex] as usize].positions.push(positions[vertex]);
+        }
         for &triangle in &triangles {
             let shape = if is_collapsed(triangle) { NONE } else { shape_of[triangle[0] as usize] };
             extend_stretches(&mut stretches, shape);

@@ -47,6 +47,7 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     pub splits: Vec<Split>,
     pub classes: Classes,
+    lexicon: lexicon::Lexicon,
     pub metres_per_unit: f64,
     pub wrong_unit: Option<WrongUnit>,
     /// Of everything drawn, in the file's units.
@@ -205,6 +206,7 @@ impl Scene {
             instances,
             splits,
             classes,
+            lexicon,
             metres_per_unit,
             wrong_unit,
             file_bounds,
@@ -217,8 +219,16 @@ impl Scene {
             notes,
         };
         guess::annotate(&mut scene);
-        rooms::find(&mut scene, rules, &lexicon);
+
         Ok(scene)
+    }
+
+    /// Finds the rooms while `work`, which does not need them, is done.
+    pub fn find_rooms_during<T: Send>(&mut self, rules: &Rules, work: impl FnOnce(&Self) -> T + Send) -> T {
+        let (done, (rooms, of_object)) = parallel::join(|| work(self), || rooms::find(self, rules));
+        self.objects.iter_mut().zip(of_object).for_each(|(object, room)| object.room = room);
+        self.rooms = rooms;
+        done
     }
 
     /// A point as reports give it: in the file's units, to a micrometre or better, and never `-0.0`.

@@ -53,6 +53,8 @@ pub fn place(splits: &[Split], instances: &[Instance], scale: f64) -> (Vec<Piece
     let mut pieces = parallel::map(sources, |source| {
         let instance = &instances[source.instance];
         let body = Body::new(splits[instance.mesh].shapes[source.shape].clone(), pose(instance));
+        // Nearly every piece is asked for it, and here that is done on every core.
+        body.plan();
         Piece { body, source: Some(source), shell: None }
     });
     let strays = instances.iter().flat_map(|instance| {

@@ -10,7 +10,6 @@ pub use floor_plan::{BAND, FloorPlan, Space};
 pub use grid::Grid;
 pub use storeys::storey_at;
 
-use super::lexicon::Lexicon;
 use super::{Object, Scene, Shell};
 use crate::geometry::Vec3;
 use crate::rules::{Room, Rules};
@@ -69,7 +68,7 @@ fn purpose(scene: &Scene, objects: &[usize]) -> Option<String> {
 }
 
 /// What the floor under a space is called, as in `Kitchen_floor`, if that floor is no other space's.
-fn floor_names(scene: &Scene, rooms: &Rooms, lexicon: &Lexicon) -> BTreeMap<Place, String> {
+fn floor_names(scene: &Scene, rooms: &Rooms) -> BTreeMap<Place, String> {
     let mut by_floor: BTreeMap<usize, Vec<Place>> = BTreeMap::new();
     for (storey, plan) in rooms.plans.iter().enumerate() {
         for (index, space) in plan.iter().flat_map(|plan| plan.spaces.iter().enumerate()) {
@@ -82,13 +81,13 @@ fn floor_names(scene: &Scene, rooms: &Rooms, lexicon: &Lexicon) -> BTreeMap<Plac
     }
     let name = |(node, places): (usize, Vec<Place>)| {
         let [place] = places[..] else { return None };
-        Some((place, lexicon.room_in(scene.nodes[node].name.as_ref()?)?))
+        Some((place, scene.lexicon.room_in(scene.nodes[node].name.as_ref()?)?))
     };
     by_floor.into_iter().filter_map(name).collect()
 }
 
-/// Gives each object that has no room the one that it is in, and names the spaces.
-pub fn find(scene: &mut Scene, rules: &Rules, lexicon: &Lexicon) {
+/// The named spaces, and the room of each object.
+pub fn find(scene: &Scene, rules: &Rules) -> (Rooms, Vec<Option<String>>) {
     let markers = scene.nodes.iter().filter_map(|node| node.tags.room.as_ref().zip(node.tags.outline.as_deref()));
     let outlines: Vec<(&String, &Room)> = rules.rooms.iter().collect();
     let markers: Vec<(&String, &Room)> = markers.collect();
@@ -119,7 +118,7 @@ pub fn find(scene: &mut Scene, rules: &Rules, lexicon: &Lexicon) {
             members.entry(place).or_default().push(index);
         }
     }
-    let mut floor_names = floor_names(scene, &rooms, lexicon);
+    let mut floor_names = floor_names(scene, &rooms);
     let mut taken: BTreeSet<String> =
         rooms.declared.iter().chain(rules.rooms.keys()).map(|n| n.to_lowercase()).collect();
     let mut counts: BTreeMap<Option<String>, usize> = BTreeMap::new();
@@ -159,6 +158,5 @@ pub fn find(scene: &mut Scene, rules: &Rules, lexicon: &Lexicon) {
         names.insert(place, name);
     }
     rooms.names = names;
-    scene.objects.iter_mut().zip(of_object).for_each(|(object, room)| object.room = room);
-    scene.rooms = rooms;
+    (rooms, of_object)
 }

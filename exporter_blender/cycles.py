@@ -73,7 +73,10 @@ class Rig:
 
     def render(self, path: Path, camera: dict[str, Any], size: list[int], samples: int, denoise: bool) -> None:
         """The camera's `eye`, `target` and `lamp` are points as in the export. Without `lamp`, none is added."""
-        width, height = size
+        points = [camera.get("eye"), camera.get("target"), camera.get("lamp") or [0] * 3]
+        if not all(isinstance(point, list) and len(point) == 3 for point in points) or points[0] == points[1]:
+            raise Refusal("a camera has an eye and a different target, each a list of three numbers")
+        width, height = size if len(size) == 2 else (0, 0)
         if min(width, height) < 4 or width * height > MOST_PIXELS or samples < 1:
             raise Refusal(f"a picture has at least 4 by 4 pixels and 1 sample, and at most {MOST_PIXELS:,} pixels")
         unit = axes.metres_per_unit(self.scene)

@@ -18,7 +18,8 @@ def load(path: Path | None) -> None:
             bpy.ops.import_scene.gltf(filepath=str(path.absolute()))
     except RuntimeError as error:
         cause = str(error).strip().splitlines()[-1].removeprefix("Error: ")
-        raise Refusal(f"Blender {bpy.app.version_string} cannot open it: {cause}") from error
+        hint = "it is damaged, is no scene, or is from a newer Blender"
+        raise Refusal(f"Blender {bpy.app.version_string} cannot open it; {hint} ({cause})") from error
 
 
 def save_copy(path: Path) -> None:

@@ -34,7 +34,7 @@ def read(properties: dict[str, Any]) -> dict[str, Any]:
     together = by_name.get("roomgate")
     if isinstance(together, str):
         try:
-            together = json.loads(together)
+            together = json.loads(together, parse_constant=lambda _: None)
         except ValueError:
             together = None
     tags = together if isinstance(together, dict) else {}
@@ -44,12 +44,13 @@ def read(properties: dict[str, Any]) -> dict[str, Any]:
 def ids(objects: Iterable[bpy.types.Object]) -> dict[str, str]:
     """A unique id for each object, by its `name_full`: the one it carries, else its name.
 
-    Duplicating an object copies its id. The copy has the later name, so the original keeps it.
+    Duplicating an object copies its id. The original is the older of the two, and keeps it.
     """
-    carried = {each.name_full: str(read(custom_properties(each)).get("id") or "") for each in objects}
+    by_age = sorted(objects, key=lambda each: each.session_uid)
+    carried = {each.name_full: str(read(custom_properties(each)).get("id") or "") for each in by_age}
     given: dict[str, str] = {}
     taken: set[str] = set()
-    for name in sorted(carried, key=lambda name: (carried[name] != name, not carried[name], name)):
+    for name in sorted(carried, key=lambda name: (carried[name] != name, not carried[name])):
         chosen = name if carried[name] in taken else carried[name] or name
         while chosen in taken:
             chosen += "+"

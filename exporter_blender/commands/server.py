@@ -16,6 +16,7 @@ from typing import Any
 import bpy
 
 from ..refusal import Refusal
+from . import checkpoint
 from .folder import WorkFolder, replace
 from .journal import Journal
 from .session import Session
@@ -60,7 +61,7 @@ class Server:
 
         def work_and_save() -> Any:
             result = work()
-            self.session.save(pending)
+            checkpoint.save(pending)
             return result
 
         reply = reply_of(work_and_save)

@@ -2,6 +2,7 @@
 
 import io
 import linecache
+import os
 import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
@@ -10,9 +11,10 @@ from typing import Any
 
 import bpy
 
-from .. import axes, cycles, scene_file, tags
+from .. import axes, cycles, scene_file
 from ..export import Exporter
 from ..refusal import Refusal
+from . import checkpoint
 from .folder import WorkFolder
 
 MOST_OUTPUT = 2**20
@@ -51,11 +53,14 @@ class Session:
 
     def reload(self) -> None:
         """Goes back to the last saved step."""
-        scene_file.load(self.folder.scene if self.folder.scene.exists() else self.first_scene)
+        checkpoint.restore(self.folder.scene if self.folder.scene.exists() else self.first_scene)
 
-    def save(self, path: Path) -> None:
-        tags.stamp_ids()
-        scene_file.save_copy(path)
+    def prepare_for_code(self) -> None:
+        """Code that saves the open file must reach neither the last step's scene nor the user's original."""
+        os.chdir(self.folder.root)
+        if not bpy.data.filepath or Path(bpy.data.filepath) in (self.folder.scene, self.first_scene):
+            bpy.context.preferences.filepaths.save_version = 0
+            bpy.ops.wm.save_as_mainfile(filepath=str(self.folder.root / "working.blend"), compress=False)
 
     def close_rig(self) -> None:
         if self.rig:
@@ -63,6 +68,7 @@ class Session:
             rig.close()
 
     def execute_code(self, code: str) -> dict[str, Any]:
+        self.prepare_for_code()
         output = Output()
         try:
             linecache.cache[CODE_FILE] = (len(code), None, code.splitlines(keepends=True), CODE_FILE)

@@ -10,7 +10,8 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
-from typing import Any
+from types import UnionType
+from typing import Any, get_args, get_origin
 
 from ..refusal import Refusal
 
@@ -53,6 +54,11 @@ def bound(handlers: Mapping[str, Callable[..., Any]], message: Json) -> Callable
         arguments = inspect.signature(handlers[kind]).bind(**params)
     except TypeError as error:
         raise Refusal(f"the params of {kind} are wrong: {error}") from error
+    for name, value in arguments.arguments.items():
+        wanted = arguments.signature.parameters[name].annotation
+        options = get_args(wanted) if isinstance(wanted, UnionType) else [wanted]
+        if not any(isinstance(value, get_origin(option) or option) for option in options):
+            raise Refusal(f"the param {name} of {kind} must be {inspect.formatannotation(wanted)}")
     return lambda: handlers[kind](*arguments.args, **arguments.kwargs)
 
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from .. import axes
+from .. import axes, tags
 from ..overrides import temporary, temporary_object
 from . import images
 from .materials import Texture, Translator, colour_input, node_tree, surface
@@ -25,7 +25,13 @@ def procedural_colours(snapshot: Snapshot) -> None:
     materials = {material.name_full: material for material in bpy.data.materials}
     for node in first_users.values():
         mesh = node.mesh
-        if not mesh or not any(name and snapshot.looks[name].is_procedural for name in mesh.materials):
+        looks = [snapshot.looks[name] for name in mesh.materials if name] if mesh else []
+        # A leaf would lose the image that cuts it out.
+        if (
+            not mesh
+            or not any(look.is_procedural for look in looks)
+            or any(look.alpha_mode == "MASK" for look in looks)
+        ):
             continue
         texture = Texture(bake(node, mesh, [materials.get(name) for name in mesh.materials]), "EXTEND")
         for slot, name in enumerate(mesh.materials):
@@ -61,6 +67,10 @@ def bake(node: Node, mesh: Mesh, materials: list[bpy.types.Material | None]) -> 
             data.polygons.foreach_set("material_index", mesh.triangle_materials)
         holder = temporary_object(undo, scene, data)
         holder.matrix_world = Matrix((axes.Y_UP.T @ np.diag([1 / unit] * 3 + [1]) @ node.world @ axes.Y_UP).tolist())
+        if original := bpy.data.objects.get(node.name):
+            holder.color, holder.pass_index = original.color, original.pass_index
+            for name in tags.custom_properties(original):
+                holder[name] = original[name]
         layer = scene.view_layers[0]
         layer.update()
         layer.objects.active = holder
@@ -117,6 +127,8 @@ def glowing(undo: ExitStack, original: bpy.types.Material | None, target: bpy.ty
         for name in ("uv_map", "layer_name"):
             if hasattr(each, name):
                 setattr(each, name, "")
+        if each.type == "ATTRIBUTE" and each.attribute_type == "GEOMETRY" and each.outputs["Color"].is_linked:
+            each.attribute_name = "own"
     tree.nodes.active = canvas = tree.nodes.new("ShaderNodeTexImage")
     canvas.image, canvas.select = target, True
     return material

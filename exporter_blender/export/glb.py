@@ -159,15 +159,17 @@ class Writer:
             for role, texture in look.textures.items():
                 holders[role][0][f"{holders[role][1]}Texture"] = self.texture(texture)
             if look.transmission:
-                entry |= self.extension("KHR_materials_transmission", {"transmissionFactor": look.transmission})
+                self.extend(entry, "KHR_materials_transmission", {"transmissionFactor": look.transmission})
+            if look.emission_strength > 1 and any(look.emission):
+                self.extend(entry, "KHR_materials_emissive_strength", {"emissiveStrength": look.emission_strength})
             if look.guessed:
                 entry["extras"] = {"roomgate": {"baked" if look.is_baked else "approximated": sorted(look.guessed)}}
             self.known[key] = self.add("materials", entry)
         return self.known[key]
 
-    def extension(self, name: str, value: dict[str, Any]) -> dict[str, Any]:
+    def extend(self, entry: dict[str, Any], name: str, value: dict[str, Any]) -> None:
         self.extensions.add(name)
-        return {"extensions": {name: value}}
+        entry.setdefault("extensions", {})[name] = value
 
     def texture(self, texture: Texture) -> dict[str, Any]:
         key = ("image", texture.image)
@@ -180,7 +182,9 @@ class Writer:
             )
         sampler = self.add("samplers", dict.fromkeys(["wrapS", "wrapT"], WRAPS[texture.wrap]))
         entry = {"index": self.add("textures", {"source": self.known[key], "sampler": sampler})}
-        return entry | self.extension("KHR_texture_transform", texture.transform) if texture.transform else entry
+        if texture.transform:
+            self.extend(entry, "KHR_texture_transform", texture.transform)
+        return entry
 
     def save(self, path: Path) -> None:
         asset = {"version": "2.0", "generator": f"roomgate in Blender {bpy.app.version_string}"}

@@ -30,6 +30,7 @@ class Look:
     metallic: float = 0.0
     roughness: float = 0.5
     emission: list[float] = field(default_factory=lambda: [0.0] * 3)
+    emission_strength: float = 1.0
     transmission: float = 0.0
     alpha_mode: str = "OPAQUE"
     textures: dict[str, Texture] = field(default_factory=dict)
@@ -105,14 +106,19 @@ class Translator:
         look.transmission = self.number(shader, "Transmission Weight", float(kind in GLASSES))
 
         is_lamp = kind == "EMISSION"
-        strength = self.number(shader, "Strength" if is_lamp else "Emission Strength", 0.0)
-        if strength > 0:
+        strength = self.averager.value(shader.input("Strength" if is_lamp else "Emission Strength"), 0.0)
+        if strength.number > 0:
             glow = colour if is_lamp else self.averager.value(shader.input("Emission Color"), 0.0)
-            look.emission = [part * strength for part in self.picture("emission", glow)]
+            look.emission = [part * strength.number for part in self.picture("emission", glow)]
+            look.emission_strength = max(1.0, float(strength.rgb.mean()))
+            look.guessed |= strength.guessed
 
         alpha = self.averager.value(shader.input("Alpha"), float(kind != "BSDF_TRANSPARENT"))
-        if alpha.image or self.opacity.image:
+        if mask := alpha.image or self.opacity.image:
             look.alpha_mode, look.colour[3] = "MASK", 1.0
+            # glTF takes opacity only from the colour's own image.
+            if mask.socket.name != "Alpha" or not colour.image or colour.image.node.image != mask.node.image:
+                look.guessed.add("Alpha map")
         else:
             look.colour[3] = alpha.number * self.opacity.number
             look.alpha_mode = "BLEND" if look.colour[3] < 1 else "OPAQUE"
@@ -147,9 +153,9 @@ class Translator:
         texture = Texture(image.node.image.name_full, image.node.extension)
         vector = image.inputs()[0].source()
         if isinstance(vector, Output) and vector.node.type == "MAPPING" and vector.node.vector_type == "POINT":
-            (x, y, _), (_, _, turn), (across, up, _) = (
-                self.averager.value(vector.input(name), 0.0).rgb.tolist() for name in ("Location", "Rotation", "Scale")
-            )
+            values = [self.averager.value(vector.input(name), 0.0) for name in ("Location", "Rotation", "Scale")]
+            self.look.guessed.update(*(value.guessed for value in values))
+            (x, y, _), (_, _, turn), (across, up, _) = (value.rgb.tolist() for value in values)
             # glTF counts V from the top.
             offset = [x - up * math.sin(turn), 1 - y - up * math.cos(turn)]
             texture.transform = {"offset": offset, "rotation": turn, "scale": [across, up]}

@@ -87,9 +87,13 @@ class Reader:
             blank = np.zeros((len(mesh.corner_vertices), 2), np.float32)
             mesh.uvs = np.nan_to_num(array(layer.uv, "vector", np.float32, 2)) if layer else blank
 
-        painted = next((look.colour_attribute for look in used if look.colour_attribute is not None), None)
-        if painted is not None and (
-            attribute := data.color_attributes.get(painted or data.color_attributes.default_color_name)
-        ):
-            colours = array(attribute.data, "color", np.float32, 4)[:, :3].clip(0, 1)
-            mesh.colours = colours[mesh.corner_vertices] if attribute.domain == "POINT" else colours
+        for look in (look for look in used if look.colour_attribute is not None):
+            if attribute := data.color_attributes.get(
+                look.colour_attribute or data.color_attributes.default_color_name
+            ):
+                colours = array(attribute.data, "color", np.float32, 4)[:, :3].clip(0, 1)
+                mesh.colours = colours[mesh.corner_vertices] if attribute.domain == "POINT" else colours
+            else:
+                # A bake would not have it either.
+                look.guessed.add("Attribute")
+                look.is_procedural = False

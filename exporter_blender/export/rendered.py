@@ -29,6 +29,10 @@ def visit(visitor: Callable[[bpy.types.Depsgraph], None]) -> None:
 
     scene = bpy.context.scene
     with ExitStack() as undo:
+        # A mesh that is being edited is evaluated in a form that has no arrays.
+        if bpy.context.mode.startswith("EDIT"):
+            undo.callback(bpy.ops.object.mode_set, mode="EDIT")
+            bpy.ops.object.mode_set(mode="OBJECT")
         bpy.utils.register_class(Reader)
         undo.callback(bpy.utils.unregister_class, Reader)
         if scene.camera is None:

@@ -103,7 +103,14 @@ class Averager:
             return constant(output.socket.default_value)
         if node.type == "TEX_IMAGE" and node.image:
             return Value(np.ones(3), image=output)
-        if node.type in ("VERTEX_COLOR", "ATTRIBUTE") and output.socket.name == "Color":
+        if node.type == "LIGHT_PATH":
+            return constant(float(output.socket.name == "Is Camera Ray"))
+        if node.type == "COMBXYZ":
+            parts = [self.value(each, 0.0, depth) for each in inputs]
+            guessed = frozenset[str]().union(*(part.guessed for part in parts))
+            return Value(np.array([part.rgb.mean() for part in parts]), guessed=guessed)
+        is_of_mesh = getattr(node, "attribute_type", "GEOMETRY") == "GEOMETRY"
+        if node.type in ("VERTEX_COLOR", "ATTRIBUTE") and output.socket.name == "Color" and is_of_mesh:
             return Value(np.ones(3), colour_attribute=getattr(node, "layer_name", getattr(node, "attribute_name", "")))
         if node.type in ("MIX", "MIX_RGB"):
             factor, first, second = (self.value(each, 0.5, depth) for each in inputs[:3])
@@ -119,6 +126,8 @@ class Averager:
             return constant(0.5).guess(node.bl_label)
         if node.type in ("TEX_CHECKER", "TEX_BRICK"):
             return constant((colours[0].rgb + colours[1].rgb) / 2).guess(node.bl_label)
+        if node.type == "INVERT" and not colours[0].image:
+            return replace(colours[0], rgb=1 - colours[0].rgb).guess(node.bl_label)
         return colours[0].guess(node.bl_label)
 
 

@@ -29,8 +29,6 @@ class Snapshot:
 
 def take(with_looks: bool, for_baking: bool = False, known: Snapshot | None = None) -> Snapshot:
     """Meshes that have the shape of one in `known` are not read again."""
-    for edited in bpy.context.objects_in_mode or ():
-        edited.update_from_editmode()
     reader = Reader(Snapshot(with_looks), for_baking, known)
     rendered.visit(reader.read)
     return reader.finish()
@@ -57,7 +55,7 @@ class Reader:
                 continue
             key = self.own_node(instance.parent if instance.is_instance else instance.object)
             node = self.nodes[key]
-            mesh = self.drawn_mesh(instance, node.owner)
+            mesh = self.drawn_mesh(instance, node.owner, depsgraph.view_layer)
             if instance.is_instance:
                 instances.setdefault(key, Instances(key, node)).add(instance, self.world(instance), mesh)
             elif mesh:
@@ -79,16 +77,19 @@ class Reader:
             link = link.parent
         return self.ids[evaluated.original.name_full]
 
-    def drawn_mesh(self, instance: bpy.types.DepsgraphObjectInstance, owner: str) -> meshes.Mesh | None:
+    def drawn_mesh(
+        self, instance: bpy.types.DepsgraphObjectInstance, owner: str, layer: bpy.types.ViewLayer
+    ) -> meshes.Mesh | None:
         """Curves, text and metaballs come once more, as an instance that is a mesh."""
         source, left_out = instance.object, self.snapshot.left_out
         holders = [source, instance.parent] if instance.is_instance else [source]
+        in_layer = holders[-1].original
         if source.type != "MESH":
             if source.type in WITHOUT_FACES:
                 left_out[owner] = f"it is {WITHOUT_FACES[source.type]}, which has no faces"
-        elif not all(holder.visible_camera for holder in holders):
+        elif not all(holder.visible_camera for holder in holders) or in_layer.indirect_only_get(view_layer=layer):
             left_out[owner] = "camera rays do not see it"
-        elif any(holder.is_holdout for holder in holders):
+        elif any(holder.is_holdout for holder in holders) or in_layer.holdout_get(view_layer=layer):
             left_out[owner] = "it is a holdout"
         elif not instance.show_self:
             left_out[owner] = "only its instances are rendered"

@@ -85,7 +85,7 @@ fn reach(gate: &Gate, island: &[usize], is_anchor: impl Fn(usize) -> bool) -> Op
         let parts: Vec<usize> =
             island.iter().copied().filter(|&piece| scene.object_of[piece] == scene.object_of[lowest]).collect();
         let to_own =
-            nearest(&parts, f64::MAX, &|piece| held[piece] && scene.object_of[piece] == scene.object_of[lowest])?;
+            nearest(&parts, f64::MAX, &|piece| is_anchor(piece) && scene.object_of[piece] == scene.object_of[lowest])?;
         let to_any =
             (to_own.gap.distance > 0.06).then(|| nearest(island, to_own.gap.distance / 2.0, &|piece| held[piece]));
         return to_any.flatten().filter(|reach| reach.descent() > 0.7).or(Some(to_own));

@@ -34,19 +34,24 @@ pub fn shot(sight: &Sight, finding: &Finding) -> (Shot, f64) {
         }
     }
     let is_indoors = scene.has_shell && scene.floor_under(bounds.center().with_y(bounds.maxs.y)).is_some();
+    let share_of_reach = if is_gap { 0.55 } else { 0.3 };
     let fallback = candidates[0].1;
     let merit = |shot: &Shot, needed: f64| {
         // The middle of an overlap is inside, and its end is on a surface.
         let short_by = sight.short_by(shot.eye, if finding.kind.is_overlap() { to } else { middle }, |_| false);
         let reach = 1.0 / (1.0 + short_by / 0.08) - short_by / shot.eye.distance(middle);
-        if 0.55 * reach + 0.45 <= needed || !sight.fits(shot) {
+        if share_of_reach * reach + (1.0 - share_of_reach) <= needed || !sight.fits(shot) {
             return None;
         }
         let seen = (!finding.pieces.is_empty()).then(|| sight.seen(shot, &subject, 32));
         // Seen edge-on, a picture on a wall is wholly visible and cannot be recognised.
         let visible = seen.map_or(1.0, |seen| seen.of_subject * (0.6 + 0.4 * (seen.of_picture / 0.06).min(1.0)));
         let is_outside = is_indoors && scene.floor_under(shot.eye).is_none();
-        Some(0.55 * reach + 0.45 * visible - 0.35 * sight.crowding(shot) - 0.45 * f64::from(is_outside))
+        Some(
+            share_of_reach * reach + (1.0 - share_of_reach) * visible
+                - 0.35 * sight.crowding(shot)
+                - 0.45 * f64::from(is_outside),
+        )
     };
     let shot = best(candidates, 0.02, merit).map_or(fallback, |(shot, _)| shot);
     (shot, sight.seen(&shot, &subject, 512).of_subject)

@@ -21,8 +21,11 @@ fn mount(scene: &Scene, object: &Object) -> Mount {
     };
     let middle = object.bounds.center();
     let is_overhead = scene.floor_under(middle).is_some_and(|floor| low - floor > 1.5);
+    let is_off_floor = scene.floor_under(middle).is_some_and(|floor| low - floor > 0.3);
+    let is_panel = is_off_floor && 4.0 * object.plan.width < object.height().min(object.plan.length);
     match object.mount {
         Some(mount) => mount,
+        None if is_panel && scene.touching(object).any(|(_, other)| scene.pieces[other].shell.is_some()) => Mount::Wall,
         None if meets(middle.y, Vec3::NEG_Y, middle.y - low + 0.06) => Mount::Surface,
         None if is_overhead && meets(middle.y, Vec3::Y, high - middle.y + 0.06) => Mount::Ceiling,
         None if scene.has_shell => Mount::Wall,
@@ -40,10 +43,10 @@ fn candidates(scene: &Scene, object: &Object) -> Vec<(f64, Shot)> {
     let length = plan.length.min((8.0 * plan.width.max(height)).max(0.8));
     let stretches: &[f64] = if length < plan.length / 1.5 { &[0.0, -0.25, 0.25, -0.5, 0.5] } else { &[0.0] };
     let length = if stretches.len() > 1 { length } else { plan.length };
-    let radius = (0.62 * Vec3::new(length, plan.width, shown).length()).clamp(0.08, 1.8);
+    let radius = (0.62 * Vec3::new(length, plan.width, shown).length()).clamp(0.04, 1.8);
     // What hangs on a wall is seen head-on, so that perspective never reads as tilt.
     let (first_turn, turn_penalty, elevations): (f64, f64, &[(f64, f64)]) = match mount {
-        Mount::Wall => (0.0, 0.25, &[(0.0, 0.0), (25.0, 0.45), (-25.0, 0.45), (65.0, 0.55)]),
+        Mount::Wall => (0.0, 0.35, &[(0.0, 0.0), (25.0, 0.45), (-25.0, 0.45), (65.0, 0.55)]),
         Mount::Ceiling => (20.0, 0.0, &[(-20.0, 0.0), (-50.0, 0.15), (0.0, 0.2), (-80.0, 0.3)]),
         _ => (20.0, 0.0, &[(28.0, 0.0), (10.0, 0.2), (52.0, 0.25), (80.0, 0.4), (-10.0, 0.4)]),
     };

@@ -38,7 +38,11 @@ fn eyes(sight: &Sight, name: Option<&str>, area: &Rect, floor: f64, top: f64) ->
     let around = (0..8).map(|step| {
         area.middle_at(floor.midpoint(top)) + direction(area.along(), 45.0 * f64::from(step), 20.0) * distance
     });
-    let outside = around.filter(|&eye| !is_a_space || rooms.name_at(eye).is_none());
+    let is_furniture = |piece: usize| sight.scene.pieces[piece].shell.is_none();
+    let looks_in = |eye: Vec3| {
+        inner.grid(3, 0.7, floor + 0.8).filter(|&at| sight.short_by(eye, at, is_furniture) == 0.0).count() >= 7
+    };
+    let outside = around.filter(|&eye| (!is_a_space || rooms.name_at(eye).is_none()) && looks_in(eye));
     inside.filter(|_| sight.scene.has_shell).chain(outside).filter(|&eye| sight.is_free(eye, 0.12)).collect()
 }
 
@@ -62,10 +66,7 @@ pub fn tour(sight: &Sight, name: Option<&str>, objects: &[usize]) -> Tour {
         let shows = |mark: &Mark| sight.short_by(eye, mark.point, |piece| scene.object_of[piece] == mark.object) == 0.0;
         (eye, (0..marks.len()).filter(|&mark| shows(&marks[mark])).collect::<Vec<_>>())
     };
-    let mut eyes: Vec<_> = eyes(sight, name, &area, floor, bounds.maxs.y).into_iter().map(in_sight).collect();
-    // A glimpse through a window, or of what sticks out of a wall, is no view of the room.
-    let most = eyes.iter().map(|(_, seen)| seen.len()).max().unwrap_or(0);
-    eyes.retain(|(eye, seen)| area.holds(flat(*eye), 0.0) || 10 * seen.len() >= 7 * most);
+    let eyes: Vec<_> = eyes(sight, name, &area, floor, bounds.maxs.y).into_iter().map(in_sight).collect();
     let prospect = |shot: Shot, in_sight: &[usize], reach: f64| {
         let is_framed = shot.frame();
         let shows = |point: Vec3| is_framed(point) && point.distance(shot.eye) < reach;

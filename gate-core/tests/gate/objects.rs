@@ -8,7 +8,7 @@ use gate_core::rules::Rules;
 
 use crate::furniture::{TABLE_TOP, chair, lamp, table, vase};
 use crate::meshes::{at, block};
-use crate::room::{MM, Room, Style, assembly, faults};
+use crate::room::{MM, Room, Style, assembly, faults, thing};
 
 const SHELL: u64 = 6;
 
@@ -121,4 +121,13 @@ fn extras_outrank_names() {
     let mut found: Vec<_> = faults(&report).iter().map(|f| (f.kind, f.object.as_str(), f.measured_mm)).collect();
     found.sort_by_key(|finding| finding.0);
     assert_eq!(found, [(DetachedPart, "heirloom", 100.0), (Size, "heirloom", 350.0)]);
+}
+
+#[test]
+fn the_keys_of_a_nameless_keyboard_are_its_parts() {
+    let keys = (0..12)
+        .map(|key| thing("key", block(0.018, 0.008, 0.018)).at(2.85 + 0.025 * f64::from(key), TABLE_TOP + 0.02, 2.5));
+    let desk = Room::new()
+        .with([table("table").at(3.0, 0.0, 2.5), thing("board", block(0.4, 0.02, 0.14)).at(3.0, TABLE_TOP, 2.5)]);
+    assert_eq!(desk.clone().with(keys).check(Style::Baked).stats.objects, desk.check(Style::Baked).stats.objects);
 }

@@ -79,7 +79,7 @@ fn shade(frame: &Frame, triangle: u32, x: usize, y: usize, occlusion: Option<&Oc
     let upward = (2.0 * square_on * normal - to_eye).y;
     let surroundings = (0.42 + 0.3 * upward * smoothness) * open;
     let specular = mirror * (surroundings + highlight * highlight * lit * (0.4 + sharpness / 40.0));
-    let glow = Vec3A::from(paint.emissive) * (0.25 + 0.3 * open);
+    let glow = Vec3A::from(paint.emissive) * (0.05 + 0.25 * open * square_on);
     // Glass shows by its edges.
     (diffuse + specular + glow).extend(colour.w.max(0.12) + 0.5 * grazing * (1.0 - colour.w))
 }
@@ -112,10 +112,11 @@ pub fn picture(frame: &Frame) -> RgbImage {
         };
         let glass = frame.glass.as_ref().map_or(Vec4::ZERO, |glass| pixel(frame, glass, x, y, see_through));
         light.push(glass + solid * (1.0 - glass.w));
-        (surfaces, covered) = (surfaces + Vec3A::from_vec4(solid).max_element().min(1.0), covered + solid.w);
+        (surfaces, covered) = (surfaces + Vec3A::from_vec4(solid).max_element().min(1.5), covered + solid.w);
     }
-    // Dark things in a dark corner are exposed longer.
-    let gain = (0.16 * covered / surfaces.max(1e-3)).clamp(1.0, 5.0);
+    // Dark things in a dark corner are exposed longer, and white on white shorter.
+    let mean = (surfaces / covered.max(1.0)).max(1e-3);
+    let gain = (mean.clamp(0.16, 0.6) / mean).min(5.0);
     let tones = &*TONES;
     let bytes = light.into_iter().flat_map(|light| {
         let exposed = over(light * Vec3A::splat(gain).extend(1.0), SKY) * (STEPS / 2) as f32;

@@ -63,6 +63,31 @@ fn code_returns_its_output_or_its_traceback_and_a_failure_changes_nothing() -> R
 }
 
 #[test]
+fn a_failed_step_takes_nothing_from_the_earlier_ones_and_saves_over_nothing() -> Result<()> {
+    let (_folder, scene) = traps()?;
+    let (original, (supervisor, ..)) = (fs::read(&scene)?, &supervised(Some(&scene))?);
+    let client = supervisor.client();
+    let mut png = Vec::new();
+    image::RgbImage::new(3, 2).write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)?;
+    client.put_file("oak.png", &png[..])?;
+    client.execute_code("d = bpy.data\nd.materials.new('oak')\nd.images.load('oak.png')\nd.images.new('painted', 1, 1).pixels = [1, 0, 0, 1]")?;
+    let state = "d = bpy.data\nprint(len(d.objects), d.materials['oak'].users, *d.images['oak.png'].size, d.images['painted'].pixels[0])";
+    let before = client.execute_code(state)?;
+    assert!(before.ends_with(" 0 3 2 1.0\n"), "{before}");
+    for _ in 0..2 {
+        let failing = "import os\nos.chdir('..')\nbpy.data.objects.remove(bpy.data.objects['bin'])\nbpy.ops.wm.save_mainfile()\n1 / 0";
+        assert!(refusal(client.execute_code(failing)).contains("ZeroDivisionError"));
+        assert_eq!(client.execute_code(&format!("open('oak.png').close()\n{state}"))?, before);
+    }
+    assert!(fs::read(&scene)? == original);
+    assert_eq!(
+        refusal(client.call::<Value>("execute_code", json!({"code": 5}))),
+        "the param code of execute_code must be str"
+    );
+    Ok(())
+}
+
+#[test]
 fn a_file_of_several_chunks_goes_up_and_comes_back() -> Result<()> {
     let (supervisor, _, work) = &supervised(None)?;
     let content: Vec<u8> = (0..25u32 << 20).map(|index| (index.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
@@ -187,5 +212,11 @@ fn a_move_travels_as_a_transform_and_gives_the_report_of_a_new_export() -> Resul
         ["pouf table", "crate.001", "bin"]
     );
     assert!(changes.applied_to(&exported).is_none());
+
+    export()?;
+    client.execute_code(
+        "copy = bpy.data.objects['ottoman'].copy()\ncopy.name = 'bench'\nbpy.context.collection.objects.link(copy)",
+    )?;
+    assert_eq!(client.changes()?, blender::Changes { added: vec!["bench".into()], ..Default::default() });
     Ok(())
 }

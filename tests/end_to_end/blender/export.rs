@@ -90,6 +90,7 @@ fn the_manifest_and_the_tags_say_what_gltf_cannot() -> Result<()> {
         ("light_blocker", "camera rays"),
         ("draft", "excluded from the view layer"),
         ("unrendered", "collection is hidden"),
+        ("mask", "holdout"),
         ("elsewhere", "scene 'Other'"),
     ];
     for (name, why) in reasons {

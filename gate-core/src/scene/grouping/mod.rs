@@ -4,6 +4,7 @@ mod families;
 mod foliage;
 mod hierarchy;
 mod joints;
+mod studs;
 
 use std::collections::BTreeMap;
 
@@ -147,5 +148,5 @@ pub fn group(evidence: &Evidence) -> Vec<Unit> {
     units.extend(families::units(evidence, loose));
     units.iter_mut().for_each(|unit| unit.pieces.sort_unstable());
     units.sort_by_key(|unit| unit.pieces[0]);
-    joints::join(evidence, units)
+    studs::join(evidence, joints::join(evidence, units))
 }

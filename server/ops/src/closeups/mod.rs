@@ -15,7 +15,7 @@ use blender::{Materials, Picture};
 use gate_core::views::Camera;
 use image::{ImageFormat, RgbImage};
 use rayon::prelude::*;
-use render::{Renderer, thumbnail};
+use render::{Renderer, TILES_ON_A_SHEET, thumbnail};
 use serde::Deserialize;
 
 pub use self::index::{Entry, Index, Status, Subject};
@@ -117,7 +117,11 @@ impl Job<'_> {
         if let Some(earlier) =
             self.earlier.get(&*file).filter(|earlier| earlier.content == content && is_there && !again)
         {
-            (planned.entry.status, planned.entry.content) = (earlier.status, content);
+            let was_dark = match earlier.status {
+                Status::Pending => is_dark(&image::open(self.folder.path(&file))?.into_rgb8()),
+                status => status == Status::Dark,
+            };
+            (planned.entry.status, planned.entry.content) = (planned.status(was_dark), content);
             return Ok(None);
         }
 
@@ -131,8 +135,7 @@ impl Job<'_> {
         if let Some((name, annotated)) = planned.entry.annotated_file.as_ref().zip(annotated.as_ref()) {
             self.folder.write(name, &png(annotated)?)?;
         }
-        (planned.entry.status, planned.entry.content) =
-            (if is_dark(&picture) { Status::Dark } else { planned.status() }, content);
+        (planned.entry.status, planned.entry.content) = (planned.status(is_dark(&picture)), content);
         Ok(Some(thumbnail(annotated.as_ref().unwrap_or(&picture))))
     }
 }
@@ -175,34 +178,39 @@ pub fn make(
     // The index is kept up to date, so that a run that is cut short can be taken up again.
     let save = |index: &mut Index, planned: &[Planned]| {
         let so_far = |entry: &Entry| {
-            let earlier = entry
-                .file
-                .as_deref()
-                .and_then(|file| job.earlier.get(file))
-                .filter(|_| entry.status == Status::Pending);
+            // The built-in renderer notes its views only at the end, so until then any file may have been replaced.
+            let is_untouched = entry.status == Status::Pending && settings.cycles.is_some();
+            let earlier = entry.file.as_deref().and_then(|file| job.earlier.get(file)).filter(|_| is_untouched);
             Entry { content: earlier.map_or(entry.content.clone(), |earlier| earlier.content.clone()), ..entry.clone() }
         };
         index.views = planned.iter().map(|planned| so_far(&planned.entry)).collect();
         folder.write_index(index)
     };
     progress.begin(planned.len());
-    let mut thumbnails = Vec::new();
-    // Blender renders one view at a time, on all cores.
-    let at_once = if settings.cycles.is_some() { 1 } else { planned.len().max(1) };
-    for start in (0..planned.len()).step_by(at_once) {
-        if thumbnails.last().is_none_or(Option::is_some) {
-            save(&mut index, &planned)?;
-        }
-        let made = planned[start..start + at_once].par_iter_mut().with_max_len(1).map(|planned| {
-            let made = job.make(planned).with_context(|| format!("cannot render {}", planned.entry.title));
-            progress.advance();
-            made
-        });
-        thumbnails.extend(made.collect::<Result<Vec<_>>>()?);
-    }
-    let entries: Vec<Entry> = planned.iter().map(|planned| planned.entry.clone()).collect();
-    let earlier_sheets = earlier.as_ref().map_or(&[][..], |index| &index.contact_sheets);
-    sheets::write(&mut index.contact_sheets, earlier_sheets, &entries, &thumbnails, &folder)?;
     save(&mut index, &planned)?;
-    Ok(Outcome { index, rendered: thumbnails.iter().flatten().count(), device: cycles.device.get().cloned() })
+    let earlier_sheets = earlier.as_ref().map_or(&[][..], |index| &index.contact_sheets);
+    let make = |planned: &mut Planned| {
+        let made = job.make(planned).with_context(|| format!("cannot render {}", planned.entry.title));
+        progress.advance();
+        made
+    };
+    let mut rendered = 0;
+    for sheet in 0..index.contact_sheets.len() {
+        let page = sheet * TILES_ON_A_SHEET..planned.len().min((sheet + 1) * TILES_ON_A_SHEET);
+        let thumbnails: Vec<_> = if settings.cycles.is_some() {
+            // Blender renders one view at a time, on all cores, and slowly enough to note each.
+            let make_and_note = |view: usize| {
+                let made = make(&mut planned[view])?;
+                made.as_ref().map_or(Ok(()), |_| save(&mut index, &planned)).map(|()| made)
+            };
+            page.clone().map(make_and_note).collect::<Result<_>>()?
+        } else {
+            planned[page.clone()].par_iter_mut().with_max_len(1).map(make).collect::<Result<_>>()?
+        };
+        rendered += thumbnails.iter().flatten().count();
+        let entries: Vec<&Entry> = planned[page].iter().map(|planned| &planned.entry).collect();
+        sheets::write(&mut index.contact_sheets[sheet], earlier_sheets, &entries, thumbnails, &folder)?;
+    }
+    save(&mut index, &planned)?;
+    Ok(Outcome { index, rendered, device: cycles.device.get().cloned() })
 }

@@ -16,11 +16,17 @@ pub struct Planned<'a> {
 }
 
 impl Planned<'_> {
-    /// What it is once it has been rendered, unless it is black.
-    pub fn status(&self) -> Status {
+    /// What it is once it has been rendered.
+    pub fn status(&self, is_dark: bool) -> Status {
         let is_hidden =
             self.finding.is_some_and(|finding| !finding.pieces.is_empty()) && self.entry.visible < LEAST_VISIBLE;
-        if is_hidden { Status::Hidden } else { Status::Shown }
+        if is_dark {
+            Status::Dark
+        } else if is_hidden {
+            Status::Hidden
+        } else {
+            Status::Shown
+        }
     }
 }
 

@@ -15,7 +15,7 @@ pub fn reserve(views: usize, folder: &mut Folder) -> Result<Vec<Sheet>> {
     (0..views.div_ceil(TILES_ON_A_SHEET)).map(sheet).collect()
 }
 
-fn tile(entry: &Entry, fresh: &Option<RgbImage>, folder: &Folder) -> Result<Tile> {
+fn tile(entry: &Entry, fresh: Option<RgbImage>, folder: &Folder) -> Result<Tile> {
     let percent = (entry.visible * 100.0).round();
     let remark = match (entry.status, entry.subject) {
         (Status::NoView, _) => "cannot be seen from anywhere".into(),
@@ -33,26 +33,23 @@ fn tile(entry: &Entry, fresh: &Option<RgbImage>, folder: &Folder) -> Result<Tile
         _ => Tone::Warning,
     };
     let stored = |file: &String| anyhow::Ok(thumbnail(&image::open(folder.path(file))?.into_rgb8()));
-    let picture = fresh.clone().map(Ok).or_else(|| entry.annotated_file.as_ref().or(entry.file.as_ref()).map(stored));
+    let picture = fresh.map(Ok).or_else(|| entry.annotated_file.as_ref().or(entry.file.as_ref()).map(stored));
     Ok(Tile { picture: picture.transpose()?, title: entry.title.clone(), remark, tone })
 }
 
 /// `thumbnails` are those of the views that have just been rendered.
 pub fn write(
-    sheets: &mut [Sheet],
+    sheet: &mut Sheet,
     earlier: &[Sheet],
-    entries: &[Entry],
-    thumbnails: &[Option<RgbImage>],
+    entries: &[&Entry],
+    thumbnails: Vec<Option<RgbImage>>,
     folder: &Folder,
 ) -> Result<()> {
-    let pages = entries.par_chunks(TILES_ON_A_SHEET).zip(thumbnails.par_chunks(TILES_ON_A_SHEET));
-    sheets.par_iter_mut().zip(pages).try_for_each(|(sheet, (entries, thumbnails))| {
-        sheet.content = Some(fingerprint(&entries));
-        let is_same = |old: &Sheet| old.file == sheet.file && old.content == sheet.content;
-        if earlier.iter().any(is_same) && folder.path(&sheet.file).is_file() && thumbnails.iter().all(Option::is_none) {
-            return Ok(());
-        }
-        let tiles = entries.par_iter().zip(thumbnails).map(|(entry, fresh)| tile(entry, fresh, folder));
-        folder.write(&sheet.file, &png(&contact_sheet(&tiles.collect::<Result<Vec<_>>>()?))?)
-    })
+    sheet.content = Some(fingerprint(&entries));
+    let is_same = |old: &Sheet| old.file == sheet.file && old.content == sheet.content;
+    if earlier.iter().any(is_same) && folder.path(&sheet.file).is_file() && thumbnails.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    let tiles = entries.par_iter().zip(thumbnails).map(|(entry, fresh)| tile(entry, fresh, folder));
+    folder.write(&sheet.file, &png(&contact_sheet(&tiles.collect::<Result<Vec<_>>>()?))?)
 }

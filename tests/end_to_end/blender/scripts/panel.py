@@ -39,6 +39,7 @@ assert job.running and not review.findings, "the button returns before the check
 finish()
 assert review.message == "3 errors", (review.message, [row.name for row in review.findings])
 
+bpy.ops.object.mode_set(mode="OBJECT")
 assert choose("bin hovers 30 mm") == ["bin"], "what has not been saved is checked too"
 assert choose("stool") == ["scatter"], "an instance is selected by what instances it"
 assert choose("vase hovers 6 mm") == ["vase"]

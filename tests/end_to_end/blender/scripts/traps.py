@@ -87,6 +87,8 @@ box("draft", (50, 50, 50), (100, 200, 100), collection("Drafts"))
 bpy.context.view_layer.layer_collection.children["Drafts"].exclude = True
 box("unrendered", (50, 50, 50), (200, 200, 100), collection("Unrendered"))
 bpy.data.collections["Unrendered"].hide_render = True
+box("mask", (50, 50, 50), (300, 200, 100), collection("Masks"))
+bpy.context.view_layer.layer_collection.children["Masks"].holdout = True
 box("elsewhere", (50, 50, 50), (0, 0, 100), bpy.data.scenes.new("Other").collection)
 
 asset = collection("stool", linked=False)
@@ -147,7 +149,10 @@ material("glass", vase)[1].inputs["Transmission Weight"].default_value = 0.3
 script = bpy.data.texts.new("trap.py")
 script.write(f"open({str(target.with_suffix('.ran'))!r}, 'w').close()")
 script.use_module = True
+bpy.context.view_layer.objects.active = vase
+bpy.ops.object.mode_set(mode="EDIT")
 bpy.ops.wm.save_as_mainfile(filepath=str(target))
+bpy.ops.object.mode_set(mode="OBJECT")
 
 # The truth comes another way than the export: from the viewport, once that is set up like a render.
 for each in scene.objects:
@@ -158,7 +163,7 @@ bounds = {}
 for instance in bpy.context.evaluated_depsgraph_get().object_instances:
     owner = (instance.parent or instance.object).original
     is_rendered = owner.visible_camera and not any(it.hide_render for it in [owner, *owner.users_collection])
-    if instance.object.type == "MESH" and instance.object.data.polygons and is_rendered:
+    if instance.object.type == "MESH" and instance.object.data.polygons and is_rendered and not owner.holdout_get():
         for vertex in instance.object.data.vertices:
             x, y, z = instance.matrix_world @ vertex.co / 100
             low, high = bounds.get(owner.name, ([math.inf] * 3, [-math.inf] * 3))

@@ -144,6 +144,8 @@ class Translator:
             rgb = rgb * 0.6
         elif value.image and (texture := self.mapped(value.image)):
             self.look.textures[role] = texture
+            if value.image.node.image.source == "TILED":
+                self.look.guessed.add("UDIM tiles after the first")
         elif value.image:
             self.look.guessed.add("Image Texture without UVs")
             rgb = rgb * images.mean_colour(value.image.node.image)

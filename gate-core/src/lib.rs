@@ -14,4 +14,5 @@ pub mod views;
 
 pub use checks::{explain, length};
 pub use inspection::{CheckError, Inspection, Options, Surface, check, inspect};
+pub use parallel::start_threads;
 pub use scene::{Shell, storey_at};

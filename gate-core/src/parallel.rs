@@ -32,3 +32,9 @@ pub fn within_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     #[cfg(not(feature = "threads"))]
     work()
 }
+
+/// Starts the threads in the background, so that they are ready when a file has been parsed.
+pub fn start_threads() {
+    #[cfg(feature = "threads")]
+    drop(std::thread::Builder::new().spawn(rayon::current_num_threads));
+}

@@ -149,11 +149,14 @@ impl Body {
         };
         let stride = (self.shape.triangles.len() / 512) | 1;
         let (mut sum, mut total) = (Vec2::ZERO, 0.0);
-        for triangle in self.shape.triangles.iter().step_by(stride).map(|corners| self.triangle(corners)) {
+        for corners in self.shape.triangles.iter().step_by(stride) {
+            let triangle = self.triangle(corners);
             let mut weigh = |vector: Vec3| {
-                let (direction, length) = super::flat(vector).normalize_and_length();
-                sum += quadrupled(direction) * length;
-                total += length;
+                let (in_plan, length) = (super::flat(vector), super::flat(vector).length_squared().sqrt());
+                if length > 1e-30 {
+                    sum += quadrupled(in_plan) * (1.0 / (length * length * length));
+                    total += length;
+                }
             };
             if self.height() > 1e-6 {
                 weigh(triangle.scaled_normal());

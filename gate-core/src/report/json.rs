@@ -78,7 +78,7 @@ fn pretty(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("a report holds only strings, numbers and lists") + "\n";
     // JSON itself escapes only the ASCII controls, and a report is often printed to a terminal.
     let needs_escape = |character: char| character >= '\u{7f}' && is_active(character);
-    if !json.contains(needs_escape) {
+    if json.is_ascii() && !json.contains('\u{7f}') || !json.contains(needs_escape) {
         return json;
     }
     json.chars().map(|c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()

@@ -42,6 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    gate_core::start_threads();
     let inputs = Inputs::default();
     let output = Output::new(&args)?;
     // A mistake in the settings stops the run before any file is checked.

@@ -30,6 +30,21 @@ pub struct Body {
     pub(super) lowest_sole: OnceLock<Option<Sole>>,
 }
 
+/// A closure in its place is not inlined, and passes each triangle through memory.
+struct Placed<'a> {
+    body: &'a Body,
+    corners: std::slice::Iter<'a, [u32; 3]>,
+}
+
+impl Iterator for Placed<'_> {
+    type Item = Triangle;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Triangle> {
+        Some(self.body.triangle(self.corners.next()?))
+    }
+}
+
 impl Body {
     pub fn new(shape: Arc<Shape>, pose: Affine) -> Self {
         let origin = widen(shape.positions[0]);
@@ -111,7 +126,7 @@ impl Body {
 
     #[inline]
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        self.corners().iter().map(|corners| self.triangle(corners))
+        Placed { body: self, corners: self.corners().iter() }
     }
 
     pub(super) fn run_corners(&self, run: u32) -> &[[u32; 3]] {
@@ -120,7 +135,7 @@ impl Body {
     }
 
     pub(super) fn run(&self, run: u32) -> impl Iterator<Item = Triangle> {
-        self.run_corners(run).iter().map(|corners| self.triangle(corners))
+        Placed { body: self, corners: self.run_corners(run).iter() }
     }
 
     /// The least and greatest value of `point · direction`.

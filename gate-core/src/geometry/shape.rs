@@ -31,7 +31,7 @@ impl Shape {
             };
             let edge = |a: u64, b: u64| a.wrapping_mul(b.swap_bytes()).wrapping_sub(b.wrapping_mul(a.swap_bytes()));
             let total = self.triangles.iter().fold(0u64, |total, triangle| {
-                let [a, b, c] = triangle.map(scramble);
+                let (a, b, c) = (scramble(triangle[0]), scramble(triangle[1]), scramble(triangle[2]));
                 total.wrapping_add(edge(a, b)).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
             });
             total == 0

@@ -44,6 +44,7 @@ impl Triangle {
     }
 
     /// Whether `other` lies wholly more than `reach` to one side of this triangle's plane.
+    #[inline]
     pub fn plane_clears(&self, other: &Self, reach: f64) -> bool {
         let normal = self.scaled_normal();
         let (low, high) = other.span(self.0[0], normal);

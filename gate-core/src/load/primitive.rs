@@ -41,9 +41,14 @@ pub fn decode<'a>(buffers: &'a Buffers<'a>, primitive: &'a Primitive) -> Result<
         Some(draco) => (draco.triangles(), draco.vertex_count()),
         None => plain_triangles(buffers, primitive)?,
     };
-    let Some(highest) = triangles.as_flattened().iter().copied().max() else { return Ok(None) };
-    if highest as usize >= stored {
+    // A fold without a branch is vectorised, where a search for the highest is not.
+    let limit = u32::try_from(stored).unwrap_or(u32::MAX);
+    let is_any_outside = triangles.as_flattened().iter().fold(false, |any, &corner| any | (corner >= limit));
+    if let Some(highest) = is_any_outside.then(|| triangles.as_flattened().iter().max()).flatten() {
         return Err(invalid!("a triangle uses vertex {highest}, but its primitive has only {stored}"));
+    }
+    if triangles.is_empty() {
+        return Ok(None);
     }
     let used = (draco.is_none() && stored > 3 * triangles.len()).then(|| renumber(&mut triangles));
     Ok(Some((triangles, Vertices { buffers, primitive, draco, stored, used })))

@@ -42,9 +42,10 @@ pub fn apply_waivers(findings: &mut [Finding], waivers: &[Waiver]) -> Vec<String
 fn names(waiver: &Waiver, finding: &Finding) -> bool {
     // Which of two overlapping objects comes first is the gate's choice, so either name will do.
     let is_party = |name: &String| {
-        *name == finding.object
-            || *name == finding.object_key
-            || finding.kind.is_overlap() && [&finding.other, &finding.other_key].contains(&&Some(name.clone()))
+        let names = [Some(&finding.object), Some(&finding.object_key)];
+        let others =
+            [&finding.other, &finding.other_key].map(|other| other.as_ref().filter(|_| finding.kind.is_overlap()));
+        names.into_iter().chain(others).flatten().any(|known| known.to_lowercase() == name.to_lowercase())
     };
     (waiver.id.is_some() || waiver.object.is_some())
         && waiver.id.as_ref().is_none_or(|id| *id == finding.id)

@@ -26,7 +26,7 @@ pub fn shot(sight: &Sight, finding: &Finding) -> (Shot, f64) {
     for (share, for_distance) in [(1.0, 0.0), (0.65, 0.08), (0.4, 0.22), (0.2, 0.45)] {
         for elevation in ELEVATIONS {
             candidates.extend((0..BEARINGS).map(|step| {
-                let towards_eye = direction(heading, 10.0 + 360.0 * f64::from(step) / f64::from(BEARINGS), elevation);
+                let towards_eye = direction(heading, 360.0 * f64::from(step) / f64::from(BEARINGS), elevation);
                 let end_on = towards_eye.dot(axis) * towards_eye.dot(axis);
                 let penalty = for_distance + 0.25 * end_on + 0.003 * (elevation - ELEVATIONS[0]).abs();
                 (penalty, Shot::framing(middle + lean * share, radius, towards_eye, share))
@@ -45,7 +45,7 @@ pub fn shot(sight: &Sight, finding: &Finding) -> (Shot, f64) {
         }
         let seen = (!finding.pieces.is_empty()).then(|| sight.seen(shot, &subject, 32));
         // Seen edge-on, a picture on a wall is wholly visible and cannot be recognised.
-        let visible = seen.map_or(1.0, |seen| seen.of_subject * (0.6 + 0.4 * (seen.of_picture / 0.06).min(1.0)));
+        let visible = seen.map_or(1.0, |seen| seen.of_subject * (0.5 + 0.5 * (seen.of_picture / 0.05).min(1.0)));
         let is_outside = is_indoors && scene.floor_under(shot.eye).is_none();
         Some(
             share_of_reach * reach + (1.0 - share_of_reach) * visible

@@ -15,7 +15,8 @@ fn waived(finding: Finding, subject: &str, mm: f64) -> (Finding, Vec<String>) {
 
 #[test]
 fn a_waiver_holds_for_the_figure_that_the_text_shows() {
-    for subject in ["object = 'vase'", "id = 'floating-vase'", "object = 'vase'\nkind = 'floating'"] {
+    for subject in ["object = 'vase'", "object = 'Vase'", "id = 'floating-vase'", "object = 'vase'\nkind = 'floating'"]
+    {
         let (finding, notes) = waived(floating("vase", 6.24), subject, 6.2);
         assert_eq!((finding.severity, finding.waived.as_deref()), (Severity::Info, Some("on purpose")));
         assert!(notes.is_empty());

@@ -20,8 +20,7 @@ To mend it, move the object by the gap. A gap shows as a shadow that has come lo
 /// Whether it is where a diorama's missing wall or ceiling would be.
 fn is_at_open_side(scene: &Scene, object: &Object) -> bool {
     let middle = object.bounds.center();
-    let is_shell = |piece: usize| scene.pieces[piece].shell.is_some();
-    let is_open = |direction: Vec3| scene.pieces.cast(middle, direction, 30.0, is_shell).is_none();
+    let is_open = |direction: Vec3| scene.pieces.cast_at_shell(middle, direction, 30.0).is_none();
     let is_high = scene.floor_under(middle).is_some_and(|floor| object.bounds.maxs.y - floor > 1.9);
     let sides = [object.plan.along(), object.plan.across()].into_iter().flat_map(|axis| [axis, -axis]);
     let is_at_edge =

@@ -34,13 +34,16 @@ impl Rect {
         (middle - reach / 2.0, middle + reach / 2.0)
     }
 
+    /// The [`Self::span`] of all of them together.
+    pub fn span_of<'a>(rects: impl Iterator<Item = &'a Self>, direction: Vec2) -> (f64, f64) {
+        let spans = rects.map(|rect| rect.span(direction));
+        spans.fold((f64::MAX, f64::MIN), |all, span| (all.0.min(span.0), all.1.max(span.1)))
+    }
+
     /// Holds both, turned like the longer.
     pub fn union(&self, other: &Self) -> Self {
         let axis = if self.length >= other.length { self.axis } else { other.axis };
-        Self::spanning(axis, |direction| {
-            let (a, b) = (self.span(direction), other.span(direction));
-            (a.0.min(b.0), a.1.max(b.1))
-        })
+        Self::spanning(axis, |direction| Self::span_of([self, other].into_iter(), direction))
     }
 
     /// How far `other` stays inside every side; negative where it sticks out.

@@ -62,7 +62,6 @@ fn edge(start: Vec3, way: Vec3, reach: f64, is_wall: impl Fn(Vec3) -> bool) -> O
 
 /// `cells` lie along one face of a wall.
 fn hole(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
-    let is_shell = |piece: usize| scene.pieces[piece].shell.is_some();
     let (from, to) = ends(&plan.grid, cells, plan.floor);
     let distance = |&cell: &usize| plan.grid.middle(cell, plan.floor).distance(from.midpoint(to));
     let &cell = cells.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
@@ -70,21 +69,21 @@ fn hole(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
     let (rough, reach) = ((to - from).try_normalize()?.cross(Vec3::Y), 1.5 * plan.grid.side);
 
     let above = foot + Vec3::Y * (top + 0.95 * BAND) - rough * reach;
-    let (lintel, behind) = scene.pieces.cast(above, rough, 2.0 * reach, is_shell)?;
+    let (lintel, behind) = scene.pieces.cast_at_shell(above, rough, 2.0 * reach)?;
     let normal = scene.pieces[lintel].cast(above, rough, 2.0 * reach)?.normal.with_y(0.0).try_normalize()?;
     let (start, along) = ((above + rough * behind).with_y(plan.floor + middle), normal.cross(Vec3::Y));
-    let is_wall = |point: Vec3| scene.pieces.cast(point - normal * 0.02, normal, 0.04, is_shell).is_some();
+    let is_wall = |point: Vec3| scene.pieces.cast_at_shell(point - normal * 0.02, normal, 0.04).is_some();
     // A door in a corner has the next wall for a jamb, which rays along that wall do not meet.
     let side = |way: Vec3| {
         let length = from.distance(to) + 0.3;
-        let corner = scene.pieces.cast(start, way, length, is_shell).map(|(_, distance)| distance);
+        let corner = scene.pieces.cast_at_shell(start, way, length).map(|(_, distance)| distance);
         edge(start, way, corner.unwrap_or(length), is_wall).or(corner)
     };
     let (left, right, up) = (side(-along)?, side(along)?, edge(start, Vec3::Y, top, is_wall)?);
     let down = edge(start, Vec3::NEG_Y, middle + 0.05, is_wall).map_or(middle, |down| down.min(middle));
     let centre = start + along * (right - left) / 2.0 + Vec3::Y * (up - down) / 2.0;
     // The wall's far face may be whole, as behind a niche.
-    let is_through = [normal, -normal].iter().all(|&way| scene.pieces.cast(centre, way, 0.5, is_shell).is_none());
+    let is_through = [normal, -normal].iter().all(|&way| scene.pieces.cast_at_shell(centre, way, 0.5).is_none());
     let is_beam = down == middle && (left + right > WIDEST_DOOR || up + down < 1.5);
     (is_through && !is_beam && !is_wall(start)).then_some(Hole {
         centre,
@@ -96,18 +95,17 @@ fn hole(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
 
 /// Where two spaces meet with nothing overhead.
 fn passage(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
-    let is_shell = |piece: usize| scene.pieces[piece].shell.is_some();
     let (from, to) = ends(&plan.grid, cells, plan.floor + 1.0);
     let axes = [plan.grid.axis(), plan.grid.axis().perp()].map(|axis| Vec3::new(axis.x, 0.0, axis.y));
     let along = axes[usize::from(axes[1].dot(to - from).abs() > axes[0].dot(to - from).abs())];
     let normal = along.cross(Vec3::Y);
     let across = |step: i32| {
         let start = from.midpoint(to) + normal * f64::from(step) * 0.04;
-        let [left, right] = [-along, along].map(|way| Some(scene.pieces.cast(start, way, 1.5, is_shell)?.1));
+        let [left, right] = [-along, along].map(|way| Some(scene.pieces.cast_at_shell(start, way, 1.5)?.1));
         Some((start + along * (right? - left?) / 2.0, left? + right?))
     };
     let (centre, width) = (-6..=6).filter_map(across).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let height = 1.0 + scene.pieces.cast(centre, Vec3::Y, 5.0, is_shell).map_or(1.5, |(_, distance)| distance);
+    let height = 1.0 + scene.pieces.cast_at_shell(centre, Vec3::Y, 5.0).map_or(1.5, |(_, distance)| distance);
     Some(Hole { centre: centre.with_y(plan.floor + height / 2.0), normal, width, height })
 }
 

@@ -269,8 +269,7 @@ impl Scene {
 
     /// The height of the floor under a point, or beside it: a handle on a door may have no floor straight below.
     pub fn floor_under(&self, point: Vec3) -> Option<f64> {
-        let is_floor = |piece: usize| matches!(self.pieces[piece].shell, Some(Shell::Floor | Shell::Enclosure));
         let origins = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|aside| point + aside * 0.2);
-        origins.into_iter().find_map(|origin| Some(point.y - self.pieces.cast(origin, Vec3::NEG_Y, 4.0, is_floor)?.1))
+        origins.into_iter().find_map(|origin| Some(point.y - self.pieces.cast_at_floor(origin, 4.0)?.1))
     }
 }

@@ -39,6 +39,10 @@ impl std::ops::Deref for Piece {
 }
 
 impl Piece {
+    pub fn may_be_floor(&self) -> bool {
+        matches!(self.shell, Some(Shell::Floor | Shell::Enclosure))
+    }
+
     pub fn node(&self) -> Option<usize> {
         self.source.map(|source| source.node)
     }
@@ -113,8 +117,7 @@ impl Pieces {
         let reach = |piece: usize| self[piece].plan().length * self[piece].area.sqrt();
         let largest = pieces.iter().copied().max_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap_or_default();
         crate::geometry::Rect::spanning(self[largest].plan().axis, |direction| {
-            let spans = pieces.iter().map(|&piece| self[piece].plan().span(direction));
-            spans.fold((f64::MAX, f64::MIN), |all, span| (all.0.min(span.0), all.1.max(span.1)))
+            crate::geometry::Rect::span_of(pieces.iter().map(|&piece| self[piece].plan()), direction)
         })
     }
 
@@ -138,6 +141,15 @@ impl Pieces {
         self.tree
             .find_best(reach, |node: &BvhNode, _| ray.entry(&node.aabb()), hit)
             .map(|(piece, distance)| (piece as usize, distance))
+    }
+
+    pub fn cast_at_shell(&self, origin: Vec3, direction: Vec3, reach: f64) -> Option<(usize, f64)> {
+        self.cast(origin, direction, reach, |piece| self[piece].shell.is_some())
+    }
+
+    /// Straight down.
+    pub fn cast_at_floor(&self, origin: Vec3, reach: f64) -> Option<(usize, f64)> {
+        self.cast(origin, Vec3::NEG_Y, reach, |piece| self[piece].may_be_floor())
     }
 
     /// The shortest gap under `reach` from any piece of `from` to a `wanted` one, with the two pieces.

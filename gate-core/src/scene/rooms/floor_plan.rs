@@ -72,14 +72,9 @@ fn extent(scene: &Scene, shell: &[&Piece]) -> Option<Rect> {
     let axis = shell.iter().max_by(|a, b| weight(a).total_cmp(&weight(b)))?.plan().axis;
     let walls = shell.iter().filter(|piece| piece.shell != Some(Shell::Floor)).map(|piece| piece.plan());
     let things = scene.objects.iter().filter(|object| object.shell.is_none()).map(|object| &object.plan);
-    let around = |plans: &mut dyn Iterator<Item = &Rect>, direction: Vec2| {
-        plans
-            .map(|plan| plan.span(direction))
-            .fold((f64::MAX, f64::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)))
-    };
     let area = Rect::spanning(axis, |direction| {
-        let built = around(&mut shell.iter().map(|piece| piece.plan()), direction);
-        let used = around(&mut walls.clone().chain(things.clone()), direction);
+        let built = Rect::span_of(shell.iter().map(|piece| piece.plan()), direction);
+        let used = Rect::span_of(walls.clone().chain(things.clone()), direction);
         (built.0.max(used.0 - 2.0), built.1.min(used.1 + 2.0))
     });
     (area.width > 0.0).then_some(area)

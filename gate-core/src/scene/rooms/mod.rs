@@ -10,7 +10,7 @@ pub use floor_plan::{BAND, FloorPlan, Space};
 pub use grid::Grid;
 pub use storeys::storey_at;
 
-use super::{Object, Scene, Shell};
+use super::{Object, Scene};
 use crate::geometry::Vec3;
 use crate::rules::{Room, Rules};
 
@@ -72,8 +72,7 @@ fn floor_names(scene: &Scene, rooms: &Rooms) -> BTreeMap<Place, String> {
     let mut by_floor: BTreeMap<usize, Vec<Place>> = BTreeMap::new();
     for (storey, plan) in rooms.plans.iter().enumerate() {
         for (index, space) in plan.iter().flat_map(|plan| plan.spaces.iter().enumerate()) {
-            let is_floor = |piece: usize| matches!(scene.pieces[piece].shell, Some(Shell::Floor | Shell::Enclosure));
-            let under = scene.pieces.cast(space.centre + Vec3::Y * 0.7, Vec3::NEG_Y, 1.4, is_floor);
+            let under = scene.pieces.cast_at_floor(space.centre + Vec3::Y * 0.7, 1.4);
             if let Some(node) = under.and_then(|(piece, _)| scene.pieces[piece].node()) {
                 by_floor.entry(node).or_default().push((storey, index));
             }
@@ -129,9 +128,8 @@ pub fn find(scene: &Scene, rules: &Rules) -> (Rooms, Vec<Option<String>>) {
     let mut names = BTreeMap::new();
     for (place, members) in spaces {
         let inside = space(place).centre + Vec3::Y;
-        let is_shell = |piece: usize| scene.pieces[piece].shell.is_some();
         let sides = [space(place).outline.along(), space(place).outline.across()].into_iter().flat_map(|d| [d, -d]);
-        let is_walled = || sides.filter(|&side| scene.pieces.cast(inside, side, 50.0, is_shell).is_some()).count() > 2;
+        let is_walled = || sides.filter(|&side| scene.pieces.cast_at_shell(inside, side, 50.0).is_some()).count() > 2;
         if members.is_empty() && !is_walled() {
             continue;
         }

@@ -1,14 +1,14 @@
 //! The heights of a building's floors.
 
 use crate::geometry::{Aabb, merge_levels};
-use crate::scene::{Scene, Shell};
+use crate::scene::Scene;
 
 /// In metres. Levels closer than this are steps and platforms of one storey.
 const HEADROOM: f64 = 1.9;
 
 /// From the lowest up; never empty. A floor is a level of the shell on which objects stand, which a ceiling is not.
 pub fn floors(scene: &Scene) -> Vec<f64> {
-    let slabs = scene.pieces.iter().filter(|piece| matches!(piece.shell, Some(Shell::Floor | Shell::Enclosure)));
+    let slabs = scene.pieces.iter().filter(|piece| piece.may_be_floor());
     let levels = merge_levels(slabs.flat_map(|piece| piece.levels(0.01)).collect(), 0.01);
     let objects: Vec<&Aabb> = scene.objects.iter().filter(|o| o.shell.is_none()).map(|o| &o.bounds).collect();
     let support = |height: f64| -> f64 {

@@ -36,9 +36,11 @@ class Server:
         self.finished, self.reported = 0, 0.0
         self.report({"type": "open"})
         self.session = session = Session(folder, first_scene)
-        self.steps: dict[str, Any] = {"execute_code": session.execute_code, "open": session.open}
+        self.steps: dict[str, Any] = {name: getattr(session, name) for name in ("execute_code", "open", "confine")}
         self.files: dict[str, Any] = {name: getattr(folder, name) for name in ("put_file", "get_file", "list_dir")}
-        questions = {name: getattr(session, name) for name in ("info", "export", "cut", "changes", "render")}
+        questions = {
+            name: getattr(session, name) for name in ("info", "list_side_files", "export", "cut", "changes", "render")
+        }
         self.handlers = self.steps | self.files | questions
         self.report(None)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import bpy
 
-from .. import axes, cycles, scene_file
+from .. import axes, cycles, scene_file, side_files
 from ..export import Exporter
 from ..refusal import Refusal
 from . import checkpoint
@@ -85,6 +85,13 @@ class Session:
     def open(self, path: str) -> dict[str, Any]:
         scene_file.load(self.folder.to_read(path))
         return self.info()
+
+    def confine(self, files: list[str]) -> dict[str, Any]:
+        side_files.confine(files)
+        return {}
+
+    def list_side_files(self) -> dict[str, Any]:
+        return {"files": side_files.listed()}
 
     def info(self) -> dict[str, Any]:
         scene = bpy.context.scene

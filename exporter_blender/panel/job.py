@@ -32,22 +32,26 @@ def find_binary(setting: str) -> str:
     raise Refusal("The roomgate program was not found. Set its path in this extension's preferences.")
 
 
-def start(binary: str, command: str, options: list[str], done: Callable[[int, str, str], None]) -> None:
-    """Only saving the copy happens here. The user's own file is not written."""
+def start(binary: str, command: str, options: list[str], done: Callable[[int, str, str], None], token: str) -> None:
+    """Only saving the copy happens here. The user's own file is not written. `pull` needs no scene."""
     global running
     cancel()
     folder, saved = Path(tempfile.mkdtemp(prefix="roomgate-")), Path(bpy.data.filepath or "untitled.blend")
     copy, rules = folder / saved.name, saved.with_name("roomgate.toml")
-    arguments = [binary, command, str(copy), *options]
-    if bpy.data.filepath and rules.exists():
+    needs_scene = command != "pull"
+    arguments = [binary, command, *([str(copy)] if needs_scene else []), *options]
+    if needs_scene and bpy.data.filepath and rules.exists():
         arguments += ["--rules", str(rules)]
     # The same Blender reads the copy. As a Python module it has no program, and roomgate finds one.
     environment = os.environ | ({"ROOMGATE_BLENDER": bpy.app.binary_path} if bpy.app.binary_path else {})
     # So that cancelling also removes what roomgate has written.
     environment |= dict.fromkeys(["TMPDIR", "TMP", "TEMP"], str(folder))
+    # Not an argument, which other users of the machine could read.
+    environment |= {"ROOMGATE_TOKEN": token} if token else {}
     try:
-        tags.stamp_ids()
-        scene_file.save_copy(copy)
+        if needs_scene:
+            tags.stamp_ids()
+            scene_file.save_copy(copy)
         with (folder / "out").open("wb") as out, (folder / "err").open("wb") as err:
             quiet = getattr(subprocess, "CREATE_NO_WINDOW", 0)
             process = subprocess.Popen(

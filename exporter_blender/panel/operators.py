@@ -13,6 +13,8 @@ from ..refusal import Refusal
 from . import job, state
 from .state import with_properties
 
+DOING = {"check": "Measuring…", "export": "Exporting…", "push": "Uploading…", "pull": "Fetching the rules…"}
+
 
 def run(
     context: bpy.types.Context, command: str, options: list[str], succeeded: Callable[[Any, str], None]
@@ -26,11 +28,12 @@ def run(
             review.say(f"It did not work: {cause.removeprefix('roomgate: ').split('.blend: ', 1)[-1]}", "ERROR")
 
     try:
-        job.start(state.binary(context), command, options, done)
+        binary = job.find_binary(state.preference(context, "binary"))
+        job.start(binary, command, options, done, state.preference(context, "token"))
     except Refusal as refusal:
         context.window_manager.roomgate.say(str(refusal), "ERROR")
         return {"CANCELLED"}
-    context.window_manager.roomgate.say("Measuring…" if command == "check" else "Exporting…", "TIME")
+    context.window_manager.roomgate.say(DOING[command], "TIME")
     return {"FINISHED"}
 
 

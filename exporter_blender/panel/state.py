@@ -1,6 +1,7 @@
 """What the panel remembers."""
 
 import json
+import os
 from typing import Any
 
 import bpy
@@ -9,6 +10,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringPrope
 from . import job
 
 PACKAGE = __name__.removesuffix(".panel.state")
+USUAL_URL = "http://127.0.0.1:7466"
 
 
 def with_properties(**properties: Any) -> Any:
@@ -21,12 +23,25 @@ def with_properties(**properties: Any) -> Any:
     return declare
 
 
-@with_properties(binary=StringProperty(name="Program", description="Empty to look on PATH", subtype="FILE_PATH"))
+@with_properties(
+    binary=StringProperty(name="Program", description="Empty to look on PATH", subtype="FILE_PATH"),
+    url=StringProperty(name="Portal", description=f"Empty for ROOMGATE_URL, or else {USUAL_URL}"),
+    token=StringProperty(name="API token", description="Made in the portal, under Settings", subtype="PASSWORD"),
+)
 class Preferences(bpy.types.AddonPreferences):
     bl_idname = PACKAGE
 
     def draw(self, context: bpy.types.Context) -> None:
-        self.layout.prop(self, "binary")
+        for name in ("binary", "url", "token"):
+            self.layout.prop(self, name)
+
+
+@with_properties(
+    project=StringProperty(name="Project", description="Its name in the portal"),
+    room=StringProperty(name="Room", description="Empty for the name of this file"),
+)
+class Destination(bpy.types.PropertyGroup):
+    """Saved with the scene."""
 
 
 @with_properties(
@@ -75,9 +90,13 @@ class Review(bpy.types.PropertyGroup):
             self.say(counts or "Some objects could not be measured", "CANCEL")
 
 
-def binary(context: bpy.types.Context) -> str:
+def preference(context: bpy.types.Context, name: str) -> str:
     addon = context.preferences.addons.get(PACKAGE)
-    return job.find_binary(addon.preferences.binary if addon else "")
+    return getattr(addon.preferences, name).strip() if addon else ""
+
+
+def portal_url(context: bpy.types.Context) -> str:
+    return (preference(context, "url") or os.environ.get("ROOMGATE_URL") or USUAL_URL).rstrip("/")
 
 
 @bpy.app.handlers.persistent

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -60,3 +61,21 @@ class Panel(bpy.types.Panel):
             finding = json.loads(review.findings[review.chosen].reported)
             paragraph(layout.box(), context, finding.get("summary") or finding["message"])
         layout.operator("roomgate.export", icon="EXPORT", text="Export rooms…")
+
+
+class PortalPanel(bpy.types.Panel):
+    bl_idname = "ROOMGATE_PT_portal"
+    bl_parent_id = Panel.bl_idname
+    bl_label = "Portal"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.prop(context.scene.roomgate_destination, "project")
+        layout.prop(context.scene.roomgate_destination, "room", placeholder=Path(bpy.data.filepath).stem)
+        row = layout.row()
+        row.enabled = not job.running
+        row.operator("roomgate.push", icon="EXPORT")
+        row.operator("roomgate.pull", icon="IMPORT")
+        layout.operator("roomgate.open_in_portal", icon="URL")

@@ -6,7 +6,8 @@ use crate::layout::{self, Layout};
 use crate::load::{LoadError, Model};
 use crate::report::{Coverage, FORMAT, Finding, ObjectEntry, Report, Severity, Stats, Verdict, apply_waivers};
 use crate::rules::Rules;
-use crate::scene::{Object, Scene, Shell};
+use crate::scene::{Object, Scene, Shell, tolerance};
+use crate::things::{self, Thing};
 use crate::views::Views;
 use crate::{checks, parallel};
 
@@ -57,11 +58,16 @@ pub struct Inspection {
     scene: Scene,
     /// Every piece as `(instance, shape, piece)`, in order.
     sources: Vec<(usize, usize, usize)>,
+    contact_mm: f64,
 }
 
 impl Inspection {
     pub fn layout(&self) -> Layout {
         layout::of(&self.scene, &self.report.findings)
+    }
+
+    pub fn things(&self) -> Vec<Thing> {
+        things::of(&self.scene, tolerance(self.contact_mm))
     }
 
     /// `glass` are the pieces that can be seen through; see [`Surface::piece`].
@@ -174,7 +180,12 @@ pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspect
     };
     let mut sources: Vec<_> = scene.pieces.iter().enumerate().filter_map(source).collect();
     sources.sort_unstable();
-    Ok(Inspection { report: report(&mut scene, rules, options)?, scene, sources })
+    Ok(Inspection {
+        report: report(&mut scene, rules, options)?,
+        scene,
+        sources,
+        contact_mm: rules.tolerances.contact_mm,
+    })
 }
 
 pub fn check(model: Model, rules: &Rules, options: &Options) -> Result<Report, CheckError> {

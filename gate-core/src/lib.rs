@@ -10,9 +10,11 @@ pub mod report;
 pub mod rules;
 mod scene;
 mod sets;
+mod things;
 pub mod views;
 
 pub use checks::{explain, length};
 pub use inspection::{CheckError, Inspection, Options, Surface, check, inspect};
 pub use parallel::start_threads;
 pub use scene::{Shell, storey_at};
+pub use things::Thing;

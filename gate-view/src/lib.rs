@@ -4,7 +4,9 @@
 
 mod batch;
 mod cutaway;
+mod flat;
 mod paint;
+mod picking;
 mod scenery;
 mod section;
 mod soup;
@@ -13,8 +15,10 @@ mod stage;
 mod viewpoint;
 
 pub use batch::{Batch, Layer};
+pub use flat::Offsets;
 pub use paint::{Paint, Picture, Tiling};
+pub use picking::{Picked, Sight};
 pub use scenery::Scenery;
 pub use section::{Outline, Role, Section};
 pub use stage::{CloseUp, Marker, Overview, Stage};
-pub use viewpoint::Viewpoint;
+pub use viewpoint::{Placement, Viewpoint};

@@ -7,6 +7,7 @@ use parry3d::query::{Ray, RayCast};
 use parry3d::shape::Triangle;
 
 use crate::batch::Batch;
+use crate::cutaway::Cut;
 
 /// Triangles in a leaf. A coarse tree is quick to build, and a view needs only a few thousand rays.
 const RUN: usize = 32;
@@ -24,12 +25,14 @@ pub struct Owner {
     pub piece: u32,
     pub is_shell: bool,
     pub is_wall: bool,
+    pub cut: Option<Cut>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub distance: f64,
     pub piece: u32,
+    pub triangle: Triangle,
 }
 
 impl Soup {
@@ -49,7 +52,12 @@ impl Soup {
         batch.triangles[first..].iter().take(RUN).map(|corners| {
             let points = corners.map(|corner| Vector::from(batch.positions[usize::from(corner)].map(f64::from)));
             let (piece, cut) = (batch.pieces[usize::from(corners[0])], batch.cuts.get(usize::from(corners[0])));
-            let owner = Owner { piece, is_shell: cut.is_some(), is_wall: cut.is_some_and(|cut| cut[1] == 0.0) };
+            let owner = Owner {
+                piece,
+                is_shell: cut.is_some(),
+                is_wall: cut.is_some_and(|cut| cut[1] == 0.0),
+                cut: cut.copied(),
+            };
             (Triangle::from(points), owner)
         })
     }
@@ -59,7 +67,7 @@ impl Soup {
         let ray = Ray::new(from, (to - from).try_normalize()?);
         let nearest_in = |leaf, reach| {
             let hits = self.run(leaf).filter(|(_, owner)| wanted(*owner)).filter_map(|(triangle, owner)| {
-                Some(Hit { distance: triangle.cast_local_ray(&ray, reach, false)?, piece: owner.piece })
+                Some(Hit { distance: triangle.cast_local_ray(&ray, reach, false)?, piece: owner.piece, triangle })
             });
             hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
         };

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
 use gate_core::load::{Appearance, Image, Model};
 use gate_core::report::{Finding, Kind, Severity};
-use gate_core::{Inspection, Surface, storey_at};
+use gate_core::views::{Camera, RoomViews};
+use gate_core::{Inspection, Surface, Thing, storey_at};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::glamx::DAffine3;
 use parry3d::math::Vector;
@@ -15,10 +15,11 @@ use serde::{Deserialize, Serialize};
 use crate::batch::Batch;
 use crate::cutaway::{self, ShellFace};
 use crate::paint::Paint;
+use crate::picking::{Picked, Sight};
 use crate::scenery::{self, Scenery, Sorting, widen};
 use crate::section::{self, Fault, Section};
 use crate::soup::Soup;
-use crate::viewpoint::{self, Viewpoint};
+use crate::viewpoint::{self, Placement, Viewpoint};
 
 /// A larger scene would not fit a browser's memory, so only its shell and what the findings mention are drawn.
 const MOST_TRIANGLES: u64 = 12_000_000;
@@ -39,11 +40,16 @@ pub struct Overview {
     pub abridged: bool,
     /// One for each finding of the report.
     pub markers: Vec<Marker>,
+    /// With their boxes in stage space.
+    pub things: Vec<Thing>,
+    pub placement: Placement,
 }
 
 /// Where a finding is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marker {
+    /// The finding's.
+    pub id: String,
     pub points: [[f32; 3]; 2],
     pub bounds: [[f32; 3]; 2],
     pub storey: usize,
@@ -84,7 +90,13 @@ impl Stage {
         let sorting = Sorting { mentioned, cuts: cutaway::cuts(&shell), abridged };
         let Scenery { batches, paints, images, .. } = Scenery::sorted(model, appearance, &inspection, sorting);
         let soup = Soup::new(batches);
+        let mut things = inspection.things();
+        for corner in things.iter_mut().flat_map(|thing| &mut thing.bounds) {
+            *corner = (Vector::from(*corner) + to_stage.translation).into();
+        }
         let overview = Overview {
+            things,
+            placement: Placement::new(to_stage),
             bounds: corners(&bounds),
             furnished: corners(&furnished(&objects, &shell).unwrap_or(bounds)),
             bearing: viewpoint::best_corner(&soup, &objects) as f32,
@@ -111,24 +123,32 @@ impl Stage {
         let fault =
             Fault { points: marker.points.map(widen), pieces: &marker.pieces, other_pieces: &marker.other_pieces };
         let camera = self.inspection.views(&[]).finding(&self.inspection.report.findings[finding]).camera;
-        let viewpoint = Viewpoint::new(&camera, scenery::to_stage(&self.inspection));
+        let viewpoint = self.overview.placement.viewpoint(&camera);
         let between_surfaces = !matches!(marker.kind, Kind::Size | Kind::MountHeight | Kind::Scale | Kind::Unstable);
         let facing = widen(viewpoint.eye) - fault.middle();
         let section = between_surfaces.then(|| section::through(&self.soup, &fault, facing)).flatten();
         Some(CloseUp { viewpoint, section })
     }
 
-    /// The error or warning whose object comes first on the way between two points. Highlights show through
-    /// everything else, so nothing else stops the ray.
-    pub fn pick(&self, from: [f32; 3], to: [f32; 3]) -> Option<usize> {
-        let mut findings = HashMap::default();
-        for (index, marker) in self.overview.markers.iter().enumerate().rev() {
-            if marker.severity != Severity::Info {
-                findings.extend(marker.pieces.iter().map(|&piece| (piece, index)));
-            }
-        }
-        let hit = self.soup.cast(widen(from), widen(to), |owner| findings.contains_key(&owner.piece))?;
-        Some(findings[&hit.piece])
+    pub fn view_of(&self, thing: usize) -> Option<Viewpoint> {
+        let view = self.inspection.views(&[]).object(&self.overview.things.get(thing)?.key)?;
+        Some(self.overview.placement.viewpoint(&view.camera))
+    }
+
+    /// Where someone standing in each room sees most of it.
+    pub fn eye_level_views(&self) -> Vec<Viewpoint> {
+        let standpoints = |room: RoomViews| {
+            // An open room may be best seen from outside and above, which is no place to stand.
+            let is_standing = |camera: &Camera| room.panorama.is_none_or(|inside| inside.eye[1] == camera.eye[1]);
+            let overviews = room.overviews.iter().map(|view| view.camera).filter(is_standing);
+            overviews.chain(room.panorama).collect::<Vec<_>>()
+        };
+        let cameras = self.inspection.views(&[]).rooms().into_iter().flat_map(standpoints);
+        cameras.map(|camera| self.overview.placement.viewpoint(&camera)).collect()
+    }
+
+    pub fn pick(&self, sight: &Sight) -> Option<Picked> {
+        sight.pick(&self.soup)
     }
 }
 
@@ -142,6 +162,7 @@ impl Marker {
             pieces
         };
         Self {
+            id: finding.id.clone(),
             points: finding.points.map(|point| place(point).as_vec3().into()),
             bounds: corners(&bounds),
             storey: storey_at(floors, bounds.center().y),

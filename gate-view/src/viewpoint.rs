@@ -16,14 +16,40 @@ pub struct Viewpoint {
     pub target: [f32; 3],
     /// Walls between the eye and this point are to be cut away.
     pub focus: [f32; 3],
+    /// Across the shorter side of the picture.
+    pub degrees: f32,
 }
 
-impl Viewpoint {
-    pub(crate) fn new(camera: &Camera, to_stage: DAffine3) -> Self {
-        let [eye, target] = [camera.eye, camera.target].map(|point| to_stage.transform_point3(point.into()));
+/// How the file's coordinates become the stage's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    scale: f64,
+    shift: [f64; 3],
+}
+
+impl Placement {
+    pub(crate) fn new(to_stage: DAffine3) -> Self {
+        Self { scale: to_stage.matrix3.x_axis.x, shift: to_stage.translation.into() }
+    }
+
+    pub fn to_stage(&self, point: [f64; 3]) -> [f32; 3] {
+        (Vector::from(point) * self.scale + Vector::from(self.shift)).as_vec3().into()
+    }
+
+    pub fn to_file(&self, point: [f32; 3]) -> [f64; 3] {
+        ((crate::scenery::widen(point) - Vector::from(self.shift)) / self.scale).into()
+    }
+
+    /// Where the file's origin is.
+    pub(crate) fn origin(&self) -> [f32; 3] {
+        self.to_stage([0.0; 3])
+    }
+
+    pub fn viewpoint(&self, camera: &Camera) -> Viewpoint {
         // The focus stands clear of the target, which may lie within a wall that should stay.
-        let [eye, target, focus] = [eye, target, eye.midpoint(target)].map(|point| point.as_vec3().into());
-        Self { eye, target, focus }
+        let focus = Vector::from(camera.eye).midpoint(camera.target.into()).into();
+        let [eye, target, focus] = [camera.eye, camera.target, focus].map(|point| self.to_stage(point));
+        Viewpoint { eye, target, focus, degrees: camera.field_of_view_degrees as f32 }
     }
 }
 

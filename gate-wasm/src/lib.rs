@@ -1,9 +1,9 @@
 //! The gate for web pages. `assets/gate-worker.js` runs it in a Web Worker; `docs/portal.md` shows how to call it.
 #![cfg(target_arch = "wasm32")]
 
+use gate_core::Inspection;
 use gate_core::load::{self, Bytes, SideFiles};
-use gate_core::rules::Rules;
-use gate_core::{Inspection, Options};
+use gate_core::rules::{Rules, RulesFile};
 use gate_view::Stage;
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -17,22 +17,36 @@ fn start() {
 /// Checks a `.glb` or `.gltf` file.
 ///
 /// `side_file` is given the path of each file that the model refers to, and returns a `Uint8Array` or nothing.
-/// `rules` is the text of a `roomgate.toml`.
+/// `rules` is the text of a `roomgate.toml`. `tolerance_mm` replaces its tolerances for contact, overlap and alignment.
 #[wasm_bindgen]
-pub fn check(model: Vec<u8>, side_file: Option<Function>, rules: Option<String>) -> Result<Checked, JsError> {
-    let rules = match rules {
-        Some(text) => Rules::from_toml(&text).map_err(|error| JsError::new(&format!("roomgate.toml: {error}")))?,
-        None => Rules::builtin(),
-    };
+pub fn check(
+    model: Vec<u8>,
+    side_file: Option<Function>,
+    rules: Option<String>,
+    tolerance_mm: Option<f64>,
+) -> Result<Checked, JsError> {
+    let file = RulesFile::parse(&rules.unwrap_or_default())
+        .map_err(|error| JsError::new(&format!("roomgate.toml: {error}")))?;
+    let (mut rules, options) = file.settled();
+    if let Some(tolerance) = tolerance_mm {
+        let tolerances = &mut rules.tolerances;
+        [tolerances.contact_mm, tolerances.overlap_mm, tolerances.alignment_mm] = [tolerance; 3];
+    }
     let (model, appearance) = load::load_with_appearance(&model, &Supplier(side_file))?;
-    let inspection = gate_core::inspect(model.clone(), &rules, &Options::default())?;
-    Ok(Checked { report: inspection.report.to_json(), unstaged: Some((model, appearance, inspection)), stage: None })
+    let inspection = gate_core::inspect(model.clone(), &rules, &options)?;
+    Ok(Checked {
+        report: inspection.report.to_json(),
+        rules,
+        unstaged: Some((model, appearance, inspection)),
+        stage: None,
+    })
 }
 
 /// A checked room. Its other methods than `report` serve the portal, and return `gate_view`'s types as postcard.
 #[wasm_bindgen]
 pub struct Checked {
     report: String,
+    rules: Rules,
     /// Kept until a picture is asked for, so that a page that wants only the report does not wait for one.
     unstaged: Option<(load::Model, load::Appearance, Inspection)>,
     stage: Option<Stage>,
@@ -63,10 +77,23 @@ impl Checked {
         encode(&self.stage().close_up(finding))
     }
 
-    /// `ray` holds the coordinates of two points.
-    pub fn pick(&mut self, ray: &[f32]) -> Result<Vec<u8>, JsError> {
-        let (&[from, to], []) = ray.as_chunks() else { return Err(JsError::new("a ray has six coordinates")) };
-        encode(&self.stage().pick(from, to))
+    #[wasm_bindgen(js_name = viewOf)]
+    pub fn view_of(&mut self, thing: usize) -> Result<Vec<u8>, JsError> {
+        encode(&self.stage().view_of(thing))
+    }
+
+    #[wasm_bindgen(js_name = eyeLevelViews)]
+    pub fn eye_level_views(&mut self) -> Result<Vec<u8>, JsError> {
+        encode(&self.stage().eye_level_views())
+    }
+
+    pub fn pick(&mut self, sight: &[u8]) -> Result<Vec<u8>, JsError> {
+        encode(&self.stage().pick(&postcard::from_bytes(sight).map_err(|error| JsError::new(&error.to_string()))?))
+    }
+
+    /// The names of the classes, and the tolerance for contact.
+    pub fn rules(&self) -> Result<Vec<u8>, JsError> {
+        encode(&(self.rules.classes.keys().collect::<Vec<_>>(), self.rules.tolerances.contact_mm))
     }
 }
 

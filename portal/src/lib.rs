@@ -1,8 +1,9 @@
-//! The page on which rooms are checked and reviewed. The gate runs in a worker; this crate only shows what it finds.
+//! The portal, in which rooms are checked and reviewed. The gate runs in a worker; this crate only shows what it finds.
 #![cfg(target_arch = "wasm32")]
 
 mod components;
 mod models;
+mod routes;
 mod viewer;
 
 use leptos::prelude::*;
@@ -14,7 +15,7 @@ fn start() {
     if let Some(splash) = document().get_element_by_id("splash") {
         splash.remove();
     }
-    mount_to_body(components::App);
+    mount_to_body(routes::App);
 }
 
 /// Written straight into the page, since Leptos cannot be trusted after a panic.

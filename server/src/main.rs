@@ -7,6 +7,8 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+#[cfg(feature = "portal")]
+use commands::{online, remote, studio};
 
 /// Threads that allocate side by side are much faster with it than with the system's.
 #[global_allocator]
@@ -36,12 +38,34 @@ enum Command {
     Explain(commands::explain::Args),
     /// Print the built-in rules as TOML, or the JSON Schema of roomgate.toml
     Rules(commands::rules::Args),
-    /// Serve the portal, where rooms are checked and shown in the browser
+    /// Serve the portal and the API, and run the jobs and the nightly check
     #[cfg(feature = "portal")]
-    Serve(commands::serve::Args),
-    /// Serve the portal with a sample flat loaded
+    Serve(studio::serve::Args),
+    /// Serve the portal with a sample project, and print a link that signs in
     #[cfg(feature = "portal")]
-    Demo(commands::serve::Args),
+    Demo(studio::demo::Args),
+    /// Upload rooms to a server as new revisions, and wait for their verdicts
+    #[cfg(feature = "portal")]
+    Push(remote::push::Args),
+    /// Fetch a room's roomgate.toml from a server, with the experts' waivers and corrections
+    #[cfg(feature = "portal")]
+    Pull(remote::pull::Args),
+    /// Work on a server's jobs
+    #[cfg(feature = "portal")]
+    Worker(studio::worker::Args),
+    /// Save a server's database and files as one zip, also while it runs
+    #[cfg(feature = "portal")]
+    Backup(studio::backup::Args),
+    /// Load a backup into an empty data folder or database
+    #[cfg(feature = "portal")]
+    Restore(studio::backup::Args),
+    /// Print a link with which an owner sets a new password
+    #[cfg(feature = "portal")]
+    Recover(studio::recover::Args),
+    /// The process in which a worker opens a scene
+    #[cfg(feature = "portal")]
+    #[command(hide = true)]
+    Task,
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -54,9 +78,23 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Explain(args) => commands::explain::run(args),
         Command::Rules(args) => commands::rules::run(args),
         #[cfg(feature = "portal")]
-        Command::Serve(args) => commands::serve::run(&args, commands::serve::Start::Empty),
+        Command::Serve(args) => online(studio::serve::run(args)),
         #[cfg(feature = "portal")]
-        Command::Demo(args) => commands::serve::run(&args, commands::serve::Start::SampleFlat),
+        Command::Demo(args) => online(studio::demo::run(args)),
+        #[cfg(feature = "portal")]
+        Command::Push(args) => online(remote::push::run(args)),
+        #[cfg(feature = "portal")]
+        Command::Pull(args) => online(remote::pull::run(args)),
+        #[cfg(feature = "portal")]
+        Command::Worker(args) => online(studio::worker::run(args)),
+        #[cfg(feature = "portal")]
+        Command::Backup(args) => online(studio::backup::back_up(args)),
+        #[cfg(feature = "portal")]
+        Command::Restore(args) => online(studio::backup::restore(args)),
+        #[cfg(feature = "portal")]
+        Command::Recover(args) => online(studio::recover::run(args)),
+        #[cfg(feature = "portal")]
+        Command::Task => jobs::task::main().map(|()| ExitCode::SUCCESS),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The portal in Chromium.
+//! Checking a file in Chromium, without an account.
 
 use std::fs;
 use std::time::Duration;
@@ -6,15 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 use fantoccini::key::Key;
 
-use crate::support::{Browser, Relay, Server, write_room};
+use crate::support::{Browser, Relay, Studio, write_room};
 
 const PICKER: &str = "header input";
 const CHOSEN: &str = ".row[aria-current=true]";
 
 #[tokio::test]
-async fn the_demo_highlights_its_faults_and_measures_the_chosen_one() -> Result<()> {
-    let server = Server::start("demo")?;
-    let browser = Browser::open(&server.url(), &[]).await?;
+async fn the_sample_highlights_its_faults_and_measures_the_chosen_one() -> Result<()> {
+    let server = Studio::started("serve", &[])?;
+    let browser = Browser::open(&server.url("/check?sample"), &[]).await?;
     browser.sees(".verdict", "errors to fix").await?;
     let whole_room = browser.highlights().await?;
     assert!(whole_room.len() > 1000, "only {} pixels are highlighted", whole_room.len());
@@ -42,10 +42,12 @@ async fn the_demo_highlights_its_faults_and_measures_the_chosen_one() -> Result<
 
 #[tokio::test]
 async fn a_users_room_is_checked_and_explored_without_being_uploaded() -> Result<()> {
-    let (server, folder) = (Server::start("serve")?, tempfile::tempdir()?);
-    let relay = Relay::to(&server)?;
-    let browser = Browser::open(&relay.url, &[]).await?;
+    let (server, folder) = (Studio::started("serve", &[])?, tempfile::tempdir()?);
+    let relay = Relay::to(&server.address)?;
+    let browser = Browser::open(&format!("{}check", relay.url), &[]).await?;
     browser.sees(".welcome", "Drop a room here").await?;
+
+    browser.audit("the empty page").await?;
 
     let markup = "<img src=x onerror=alert(1)><b>crate</b>";
     browser.choose_files(PICKER, &write_room(folder.path(), markup, 3.0)?).await?;
@@ -71,6 +73,7 @@ async fn a_users_room_is_checked_and_explored_without_being_uploaded() -> Result
     browser.sees(".caption", markup).await?;
     browser.sees(".detail figcaption", markup).await?;
     browser.sees(".overlay .dimension", "3 mm").await?;
+    browser.audit("a finding").await?;
     assert_eq!(browser.count("img, .row b, .caption b").await?, 0, "a name became markup");
 
     let rules = folder.path().join("roomgate.toml");
@@ -88,8 +91,8 @@ async fn a_users_room_is_checked_and_explored_without_being_uploaded() -> Result
 
 #[tokio::test]
 async fn bad_files_give_a_message_and_the_next_one_works_even_without_webgl() -> Result<()> {
-    let (server, folder) = (Server::start("serve")?, tempfile::tempdir()?);
-    let browser = Browser::open(&server.url(), &["--disable-3d-apis"]).await?;
+    let (server, folder) = (Studio::started("serve", &[])?, tempfile::tempdir()?);
+    let browser = Browser::open(&server.url("/check"), &["--disable-3d-apis"]).await?;
     let [model, side_file] = write_room(folder.path(), "crate", 7.0)?;
     let file =
         |name: &str, content: &[u8]| fs::write(folder.path().join(name), content).map(|()| folder.path().join(name));

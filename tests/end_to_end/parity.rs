@@ -1,18 +1,17 @@
 //! The gate in WASM gives the same bytes as the native one.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use crate::support::{Browser, Server, check_natively};
+use crate::support::{Browser, Studio, check_natively, skip};
 
 #[tokio::test]
 async fn the_downloaded_report_is_the_native_one() -> Result<()> {
-    let server = Server::start("demo")?;
-    let browser = Browser::open(&server.url(), &[]).await?;
+    let server = Studio::started("serve", &[])?;
+    let browser = Browser::open(&server.url("/check?sample"), &[]).await?;
     browser.find(".download").await?.click().await?;
     let saved = browser.downloads.path().join("Sample flat.roomgate.json");
     let report =
@@ -28,13 +27,12 @@ async fn the_downloaded_report_is_the_native_one() -> Result<()> {
 #[tokio::test]
 async fn every_corpus_file_gets_the_native_report() -> Result<()> {
     let Some(corpus) = env::var_os("ROOMGATE_CORPUS") else {
-        // Not with eprintln, which the test runner would hide.
-        return Ok(writeln!(io::stderr(), "skipping the corpus: ROOMGATE_CORPUS names no folder of glTF files")?);
+        return skip("the corpus: ROOMGATE_CORPUS names no folder of glTF files");
     };
     let models: Vec<_> = files_in(&fs::canonicalize(corpus)?).filter(|file| is_model(file)).collect();
     assert!(!models.is_empty(), "ROOMGATE_CORPUS holds no .glb or .gltf file");
-    let server = Server::start("serve")?;
-    let browser = Browser::open(&server.url(), &[]).await?;
+    let server = Studio::started("serve", &[])?;
+    let browser = Browser::open(&server.url("/check"), &[]).await?;
     let set_up = "window.worker = new Worker('gate-worker.js', { type: 'module' });
         document.body.append(Object.assign(document.createElement('input'), { id: 'files', type: 'file', multiple: true }))";
     browser.run(set_up).await?;

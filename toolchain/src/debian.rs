@@ -1,13 +1,23 @@
 //! System packages, which only the tests install.
 
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::{ensure_online, lock, run};
 
 pub fn running_as_root() -> bool {
     Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout.trim_ascii() == b"0")
+}
+
+/// From PATH, else from these packages.
+pub fn program(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let _lock = lock(name)?;
+    if which::which(name).is_err() {
+        install(packages).with_context(|| format!("the tests need {name} on PATH"))?;
+    }
+    Ok(which::which(name)?)
 }
 
 pub fn install(packages: &[&str]) -> Result<()> {

@@ -3,8 +3,9 @@
 pub mod blender;
 pub mod chromium;
 pub mod debian;
+pub mod node;
 pub mod python;
-pub mod validator;
+pub mod services;
 pub mod wasm;
 
 use std::fs::{self, File};

@@ -13,7 +13,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test [ARGS]           every test, in Chromium and Blender too; ARGS go to cargo test
   lint                  rustfmt, clippy, ruff and mypy
   bench [ARGS]          a release build against the yardstick's baselines; ARGS go to compare.py
-  bench-blender [ARGS]  close-ups against Cycles, and the export against Blender's own";
+  bench-blender [ARGS]  close-ups against Cycles, and the export against Blender's own
+  bench-server [ARGS]   the nightly run against bare checks, reads under load, and the app's size";
 
 fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         Some("lint") => lint(),
         Some("bench") => bench(&arguments),
         Some("bench-blender") => bench_blender(&arguments),
+        Some("bench-server") => bench_server(&arguments),
         _ => Err(anyhow!(USAGE)),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
@@ -57,6 +59,11 @@ fn bench(arguments: &[OsString]) -> Result<()> {
 fn bench_blender(arguments: &[OsString]) -> Result<()> {
     toolchain::blender::for_tests()?;
     run(benchmark(&python::for_tests()?, "tests/benchmarks/with_blender.py")?.args(arguments))
+}
+
+fn bench_server(arguments: &[OsString]) -> Result<()> {
+    toolchain::debian::program("wrk", &["wrk"])?;
+    run(benchmark(&python::for_tests()?, "tests/benchmarks/server.py")?.args(arguments))
 }
 
 /// The script, given a fresh release build.

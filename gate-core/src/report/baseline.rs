@@ -70,6 +70,15 @@ impl Comparison {
         comparison
     }
 
+    /// The findings of `now` that count and are new, have grown, or are graver than they were, as when a waiver has gone.
+    pub fn worsened<'a>(&self, earlier: &Report, now: &'a Report) -> Vec<&'a Finding> {
+        let severities: BTreeMap<&str, Severity> =
+            faults(earlier).map(|finding| (&*finding.id, finding.severity)).collect();
+        let is_graver = |finding: &Finding| severities.get(&*finding.id).is_some_and(|then| finding.severity < *then);
+        let counted = now.findings.iter().filter(|finding| finding.severity != Severity::Info);
+        counted.filter(|finding| self.unchanged(finding).is_none_or(|then| then.worse) || is_graver(finding)).collect()
+    }
+
     /// What the baseline said about a finding of this report, if it had it.
     pub fn unchanged(&self, finding: &Finding) -> Option<&Unchanged> {
         self.unchanged.binary_search_by(|known| known.id.cmp(&finding.id)).ok().map(|index| &self.unchanged[index])

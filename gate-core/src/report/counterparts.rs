@@ -7,7 +7,7 @@ use parry3d::glamx::DVec3;
 use super::{ObjectEntry, Report};
 
 /// By the earlier key: the object now, or `None` if it is gone.
-pub(super) type Counterparts<'a> = BTreeMap<&'a str, Option<&'a ObjectEntry>>;
+pub type Counterparts<'a> = BTreeMap<&'a str, Option<&'a ObjectEntry>>;
 
 /// What two objects must have in common to be the same one, strongest first.
 const EVIDENCE: [fn(&ObjectEntry) -> Option<String>; 5] = [
@@ -19,7 +19,7 @@ const EVIDENCE: [fn(&ObjectEntry) -> Option<String>; 5] = [
     |object| Some(object.key.clone()),
 ];
 
-pub(super) fn counterparts<'a>(earlier: &'a Report, now: &'a Report) -> Counterparts<'a> {
+pub fn counterparts<'a>(earlier: &'a Report, now: &'a Report) -> Counterparts<'a> {
     let mut found: Counterparts = earlier.objects.iter().map(|object| (object.key.as_str(), None)).collect();
     let mut taken = BTreeSet::new();
     for evidence in EVIDENCE {

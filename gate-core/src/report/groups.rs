@@ -44,6 +44,11 @@ impl<'a> Group<'a> {
 }
 
 impl Report {
+    /// How many causes have this as their gravest severity.
+    pub fn causes(&self, severity: Severity) -> u64 {
+        self.groups().iter().filter(|group| group.lead.severity == severity).count() as u64
+    }
+
     /// The errors and warnings, one item for each cause. Allowances and waived findings are left out.
     pub fn groups(&self) -> Vec<Group<'_>> {
         Group::all(self.findings.iter().filter(|finding| finding.severity != Severity::Info))

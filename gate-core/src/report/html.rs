@@ -64,9 +64,7 @@ fn file(outcome: &Outcome) -> Markup {
 }
 
 fn verdict(report: &Report) -> Markup {
-    let groups = report.groups();
-    let count = |severity| groups.iter().filter(|group| group.lead.severity == severity).count() as u64;
-    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let (errors, warnings) = (report.causes(Severity::Error), report.causes(Severity::Warning));
     html! {
         @match (report.verdict, errors) {
             (Verdict::Pass, _) => p.verdict.pass { "Nothing needs fixing" },

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod counterparts;
+mod everyday;
 mod finding;
 mod groups;
 #[cfg(feature = "html")]
@@ -16,6 +17,7 @@ mod text;
 mod waivers;
 
 pub use baseline::{Comparison, Unchanged};
+pub use counterparts::counterparts;
 pub use finding::{Finding, Kind, Severity};
 pub use groups::Group;
 #[cfg(feature = "html")]

@@ -15,11 +15,13 @@ pub struct Outcome {
     pub illustrations: Illustrations,
 }
 
-/// JPEG files.
+/// The pictures are JPEG files.
 #[derive(Clone, Debug, Default)]
 pub struct Illustrations {
     /// By the finding's id.
     pub findings: BTreeMap<String, Vec<u8>>,
+    /// What each finding's picture was taken with, by its id.
+    pub cameras: BTreeMap<String, crate::views::Camera>,
     /// By the room's name, which is empty for a scene without rooms.
     pub rooms: BTreeMap<String, Vec<u8>>,
 }

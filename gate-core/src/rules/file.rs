@@ -8,11 +8,12 @@ use toml::de::{DeArray, DeTable, DeValue};
 
 use super::error::{Problem, RulesError, did_you_mean};
 use super::{CheckSettings, Rules, validate};
+use crate::Options;
 
 const BUILTIN: &str = include_str!("builtin.toml");
 
 /// Lists under these keys are added to. Any other list is replaced.
-const EXTENDED: [&str; 3] = ["words", "is", "parts"];
+pub(super) const EXTENDED: [&str; 3] = ["words", "is", "parts"];
 
 /// All that a `roomgate.toml` says, with the built-in rules beneath it.
 #[derive(Clone, Debug)]
@@ -42,6 +43,13 @@ impl RulesFile {
     pub fn parse(text: &str) -> Result<Self, RulesError> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Self::merge(text).map_err(|problem| problem.located_in(text))
+    }
+
+    /// The rules and options of a check that has no flags.
+    pub fn settled(self) -> (Rules, Options) {
+        let Self { mut rules, check } = self;
+        check.profile.unwrap_or_default().apply(&mut rules);
+        (rules, Options { scale: check.scale, strict: check.strict.unwrap_or(false), ..Options::default() })
     }
 
     fn merge(text: &str) -> Result<Self, Problem> {

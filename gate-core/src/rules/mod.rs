@@ -2,6 +2,8 @@
 
 mod error;
 mod file;
+#[cfg(feature = "layers")]
+mod layers;
 mod profile;
 mod room;
 mod schema;
@@ -10,6 +12,8 @@ mod validate;
 
 pub use error::RulesError;
 pub use file::RulesFile;
+#[cfg(feature = "layers")]
+pub use layers::Layers;
 pub use profile::{CheckSettings, Profile, check_scale};
 pub use schema::json_schema;
 pub use settings::*;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::report::{Kind, Severity};
 
@@ -149,7 +149,7 @@ pub enum Condition {
 }
 
 /// Says which nodes make an object, where names and hierarchy mislead.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     /// Node names; `*` and `?` are wildcards. A node brings its descendants.
@@ -158,7 +158,7 @@ pub struct Group {
     pub object: Option<String>,
     pub class: Option<String>,
     /// Leaves them out of every check.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignore: bool,
 }
 
@@ -175,7 +175,7 @@ pub struct Room {
 }
 
 /// Accepts a known fault until it grows.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
     /// The finding's id; or give `object`.

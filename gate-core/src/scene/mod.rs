@@ -18,6 +18,7 @@ mod unit;
 
 pub use classes::{ClassId, Classes};
 pub use contacts::Contacts;
+pub use contacts::rests_on;
 pub use label::Label;
 pub use objects::Object;
 pub use pieces::{Piece, Pieces, Shell};

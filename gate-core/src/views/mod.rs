@@ -97,6 +97,12 @@ impl<'a> Views<'a> {
         views
     }
 
+    /// None for the shell, and for what can be seen from nowhere.
+    pub fn object(&self, key: &str) -> Option<View> {
+        let object = self.sight.scene.objects.iter().find(|object| object.key == key && object.shell.is_none())?;
+        object::shot(&self.sight, object).map(|found| self.view(found))
+    }
+
     /// A fault that is hidden still gets a camera, which looks at where it is.
     pub fn finding(&self, finding: &Finding) -> View {
         self.view(finding::shot(&self.sight, finding))
@@ -106,12 +112,14 @@ impl<'a> Views<'a> {
         parallel::map(findings, |finding| self.finding(finding))
     }
 
-    /// Eight views of each furnished room; fewer where there is no more to see.
+    /// Eight views of each furnished room, the fullest first; fewer where there is no more to see.
     pub fn rooms(&self) -> Vec<RoomViews> {
         let scene = self.sight.scene;
         let mut rooms: Vec<_> =
             crate::layout::members(scene).into_iter().map(|(name, all)| (Some(name), all)).collect();
-        rooms.retain(|(_, objects)| !objects.is_empty());
+        // A room that is cut from a flat brings its neighbours' doors along.
+        rooms.retain(|(_, objects)| objects.iter().any(|&object| !scene.is(&scene.objects[object], "opening")));
+        rooms.sort_by_key(|(_, objects)| std::cmp::Reverse(objects.len()));
         if rooms.is_empty() {
             rooms
                 .push((None, (0..scene.objects.len()).filter(|&index| scene.objects[index].shell.is_none()).collect()));

@@ -1,13 +1,33 @@
-//! The parts of the page. Text from a file only ever becomes a text node, never markup.
+//! The parts of the pages. Text from a file or a person only ever becomes a text node, never markup.
 
-mod app;
+pub mod brief;
+pub mod closeup;
+pub mod comments;
+pub mod decisions;
 mod dimension;
-mod findings;
-mod header;
-mod icon;
+pub mod findings;
+pub mod forms;
+pub mod frame;
+pub mod gallery;
+pub mod icon;
+pub mod objects;
 mod overlay;
+pub mod picker;
 mod pins;
-mod viewport;
-mod welcome;
+pub mod plan;
+pub mod standing;
+pub mod states;
+pub mod tools;
+pub mod upload;
+pub mod verdict;
+pub mod viewport;
 
-pub use app::App;
+/// What every part and page needs.
+pub mod prelude {
+    pub use gate_core::report::{counted, plain};
+    pub use leptos::prelude::*;
+
+    pub use super::icon::{self, icon};
+    pub use super::states::{empty, keyed, paged, pressed, problem, waiting};
+    pub use crate::models::{Live, Remote, address, http, notices, words};
+}

@@ -1,87 +1,51 @@
-//! What is drawn over the 3D view: numbered pins, and for the chosen finding its dimension, caption and detail.
+//! What is drawn over the 3D view: pins, the chosen finding's dimension and caption, and the user's own measurement.
 
-use std::fmt::Write;
-
-use gate_core::report::{Finding, plain};
-use gate_view::{Outline, Role, Section};
-use leptos::prelude::*;
+use gate_core::length;
 
 use super::dimension::dimension;
-use super::findings::step;
-use super::icon::{self, icon};
-use super::pins::Pins;
-use crate::models::{Review, words};
+use super::pins;
+use super::prelude::*;
+use crate::models::Review;
 
-/// The side of the detail drawing, in its own units.
-const DETAIL: f32 = 220.0;
-
-fn chosen(review: Review) -> Option<Finding> {
-    review.checked()?.report.findings.get(review.selected.get()?).cloned()
-}
-
-#[component]
-pub fn Overlay(review: Review) -> impl IntoView {
-    let measurement = move || {
-        let (lens, finding) = (review.lens.get()?, chosen(review)?);
-        let [start, end] = review.overview.get()?.markers[review.selected.get()?].points.map(|point| lens.place(point));
-        let label = finding.amount().unwrap_or_else(|| finding.kind.label().into());
-        Some(dimension([start?, end?], label, 64.0))
+/// `under` is the page's own drawing.
+pub fn overlay(review: Review, under: AnyView) -> AnyView {
+    let fault = move || {
+        let (lens, finding) = (review.lens.get()?, review.finding()?);
+        let [start, end] = review.marker()?.1.points.map(|point| lens.place(point));
+        Some(dimension([start?, end?], finding.amount().unwrap_or_else(|| finding.kind.label().into()), 64.0))
     };
-    view! { <svg class="overlay" aria-hidden="true"><Pins review /> {measurement}</svg> }
+    let measurement = move || {
+        let (lens, ends) = (review.lens.get()?, review.measured.get());
+        let places: Vec<[f32; 2]> = ends.iter().filter_map(|&end| lens.place(end)).collect();
+        let line =
+            places.first_chunk().zip(distances(&ends)).map(|(&places, [whole, ..])| dimension(places, whole, 24.0));
+        let dots = places.into_iter().map(|[x, y]| view! { <circle cx=x cy=y r="4" /> }).collect_view();
+        Some(view! { <g class="measurement">{line}{dots}</g> })
+    };
+    view! { <svg class="overlay" aria-hidden="true">{under}{pins::of_findings(review)}{fault}{measurement}</svg> }
+        .into_any()
 }
 
-#[component]
-pub fn Caption(review: Review) -> impl IntoView {
-    let text = move || chosen(review).map(|finding| plain(&finding.message).into_owned());
+/// Between two ends: straight, level and in height.
+pub fn distances(ends: &[[f32; 3]]) -> Option<[String; 3]> {
+    let [from, to] = ends.first_chunk()?;
+    let [x, y, z] = [0, 1, 2].map(|axis| f64::from(to[axis] - from[axis]));
+    Some(
+        [x.hypot(z).hypot(y), x.hypot(z), y.abs()]
+            .map(|metres| if metres < 2.0 { length(metres) } else { format!("{:.0} mm", metres * 1000.0) }),
+    )
+}
+
+pub fn caption(review: Review) -> AnyView {
+    let text = move || review.finding().map(|finding| finding.message).or_else(|| Some(review.thing()?.1.name));
+    let is_finding = move || review.selected.read().is_some();
     view! {
-        <div class="caption" hidden=move || review.selected.get().is_none()>
-            <p>{text}</p>
-            <button aria-label="Previous finding" on:click=|_| step(-1)>{icon(icon::BACK)}</button>
-            <button aria-label="Next finding" on:click=|_| step(1)>{icon(icon::ONWARD)}</button>
+        <div class="caption" hidden=move || text().is_none()>
+            <p>{move || text().map(|text| plain(&text).into_owned())}</p>
+            <button aria-label="Previous finding" hidden=move || !is_finding() on:click=move |_| review.step(-1)>{icon(icon::BACK)}</button>
+            <button aria-label="Next finding" hidden=move || !is_finding() on:click=move |_| review.step(1)>{icon(icon::ONWARD)}</button>
             <button aria-label="Back to the whole room" on:click=move |_| review.select(None)>{icon(icon::CROSS)}</button>
         </div>
     }
-}
-
-/// The magnified section through the chosen fault.
-#[component]
-pub fn Detail(review: Review) -> impl IntoView {
-    move || {
-        let (Section { outlines, points, from_above }, finding) = (review.section.get()?, chosen(review)?);
-        let ends = points.map(|point| point.map(on_sheet));
-        Some(view! {
-            <figure class=format!("detail {}", words::severity(finding.severity))>
-                <svg viewBox=format!("0 0 {DETAIL} {DETAIL}") role="img" aria-label="A magnified cut through the fault">
-                    {outlines.iter().map(outline).collect_view()}
-                    {finding.amount().map(|label| dimension(ends, label, 18.0))}
-                </svg>
-                <figcaption>
-                    <b>{if from_above { "Section from above" } else { "Section" }}</b>
-                    <span class="faulty">{plain(&finding.object).into_owned()}</span>
-                    {finding.other.as_ref().map(|other| view! { <span class="other">{plain(other).into_owned()}</span> })}
-                </figcaption>
-            </figure>
-        })
-    }
-}
-
-fn on_sheet(coordinate: f32) -> f32 {
-    (coordinate + 1.0) * DETAIL / 2.0
-}
-
-fn outline(outline: &Outline) -> impl IntoView + use<> {
-    let (mut closed, mut open) = (String::new(), String::new());
-    for line in &outline.lines {
-        let path = if line.first() == line.last() { &mut closed } else { &mut open };
-        path.push('M');
-        for [x, y] in line {
-            _ = write!(path, "{:.1} {:.1} ", on_sheet(*x), on_sheet(*y));
-        }
-    }
-    let style = match outline.role {
-        Role::Faulty => "faulty",
-        Role::Other => "other",
-        Role::Bystander => "bystander",
-    };
-    view! { <g class=style><path class="solid" d=closed /><path class="sheet" d=open /></g> }
+    .into_any()
 }

@@ -1,55 +1,69 @@
 //! The numbers of the list, pinned to their objects in the 3D view.
 
-use gate_core::report::plain;
-use leptos::prelude::*;
+use std::collections::HashMap;
 
-use crate::models::{Review, words};
+use super::prelude::*;
+use crate::models::Review;
 
 const MOST_PINS: usize = 40;
 /// In pixels. Of two pins that are closer, the later one waits until the user zooms in.
 const SPACING: f32 = 17.0;
 
-#[component]
-pub fn Pins(review: Review) -> impl IntoView {
-    let placed = Memo::new(move |_| placed(review).unwrap_or_default());
-    let pin = move |place: usize| {
-        let checked = untrack(|| review.checked())?;
-        let (headline, index) =
-            checked.faults.get(place).map(|item| (plain(&item.headline).into_owned(), item.lead))?;
-        let at = move || {
-            placed.read().iter().find(|pin| pin.0 == place).map(|(_, [x, y])| format!("translate({x:.1} {y:.1})"))
-        };
-        let style = format!("pin {}", words::severity(checked.report.findings[index].severity));
-        Some(view! {
-            <g class=style transform=at on:click=move |_| review.select(Some(index))>
+#[derive(Clone, PartialEq)]
+struct Pin {
+    id: String,
+    number: usize,
+    headline: String,
+    severity: &'static str,
+    point: [f32; 3],
+}
+
+pub fn of_findings(review: Review) -> AnyView {
+    let pins = Memo::new(move |_| listed(review).unwrap_or_default());
+    let pin = move |(Pin { id, number, headline, severity, .. }, [x, y]): (Pin, [f32; 2])| {
+        view! {
+            <g class=format!("pin {severity}") transform=format!("translate({x:.1} {y:.1})") on:click=move |_| review.select(Some(id.clone()))>
                 <title>{headline}</title>
                 <path d="M0 0v-9" />
                 <rect x="-10" y="-28" width="20" height="20" />
-                <text y="-18">{place + 1}</text>
+                <text y="-18">{number}</text>
             </g>
-        })
+        }
     };
-    // The gravest are drawn last, on top.
-    let places = move || placed.get().into_iter().rev().map(|(place, _)| place);
-    view! { <For each=places key=|place| *place children=pin /> }
+    let placed = move || {
+        let (lens, mut placed) = (review.lens.get()?, Vec::<(Pin, [f32; 2])>::new());
+        for pin in pins.read().iter() {
+            let Some([x, y]) = lens.place(pin.point) else { continue };
+            let in_view = (0.0..lens.size[0]).contains(&x) && (0.0..lens.size[1]).contains(&y);
+            if in_view
+                && placed.len() < MOST_PINS
+                && placed.iter().all(|(_, at)| (at[0] - x).hypot(at[1] - y) >= SPACING)
+            {
+                placed.push((pin.clone(), [x, y]));
+            }
+        }
+        // The gravest are drawn last, on top.
+        Some(placed.into_iter().rev().map(pin).collect_view())
+    };
+    placed.into_any()
 }
 
-/// Places in the list, each with its spot in the view.
-fn placed(review: Review) -> Option<Vec<(usize, [f32; 2])>> {
-    if review.selected.get().is_some() {
+/// Those of this storey that the list shows, while nothing is chosen.
+fn listed(review: Review) -> Option<Vec<Pin>> {
+    if review.selected.read().is_some() || review.object.read().is_some() {
         return None;
     }
-    let (checked, overview, lens, storey) =
-        (review.checked()?, review.overview.get()?, review.lens.get()?, review.storey.get());
-    let markers = checked.faults.iter().map(|item| &overview.markers[item.lead]).enumerate();
-    let mut pins: Vec<(usize, [f32; 2])> = Vec::new();
-    for (place, marker) in markers.filter(|(_, marker)| marker.storey == storey) {
-        let [low, high] = marker.bounds;
-        let Some([x, y]) = lens.place([low[0].midpoint(high[0]), high[1], low[2].midpoint(high[2])]) else { continue };
-        let in_view = (0.0..lens.size[0]).contains(&x) && (0.0..lens.size[1]).contains(&y);
-        if in_view && pins.len() < MOST_PINS && pins.iter().all(|(_, at)| (at[0] - x).hypot(at[1] - y) >= SPACING) {
-            pins.push((place, [x, y]));
-        }
-    }
-    Some(pins)
+    let (checked, overview, storey) = (review.checked.get()?, review.overview.get()?, review.look.read().storey);
+    let markers: HashMap<&str, _> = overview.markers.iter().map(|marker| (&*marker.id, marker)).collect();
+    let pin = |item: crate::models::Item| {
+        let [low, high] = markers.get(&*item.lead).filter(|marker| marker.storey == storey)?.bounds;
+        Some(Pin {
+            number: item.number?,
+            headline: plain(&item.headline).into_owned(),
+            severity: words::severity(checked.finding(&item.lead)?.severity),
+            point: [low[0].midpoint(high[0]), high[1], low[2].midpoint(high[2])],
+            id: item.lead,
+        })
+    };
+    Some(review.listing.order(review).into_iter().filter_map(pin).collect())
 }

@@ -1,28 +1,28 @@
-//! The canvas, the input that steers its camera, and its controls.
+//! The canvas, and the input that steers its camera.
 
-use leptos::prelude::*;
 use three_d::{Vec2, vec2};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{Element, Event, HtmlCanvasElement, MouseEvent, PointerEvent, ResizeObserver, WheelEvent};
+use web_sys::{Element, Event, HtmlCanvasElement, KeyboardEvent, MouseEvent, PointerEvent, ResizeObserver, WheelEvent};
 
-use super::icon::{self, icon};
-use super::overlay::{Caption, Detail, Overlay};
-use crate::models::{Review, Scenery, words};
-use crate::viewer::{Gestures, Look, Move, Viewer};
+use super::overlay::{caption, overlay};
+use super::prelude::*;
+use crate::models::{Review, Scenery, Tool};
+use crate::viewer::{Gestures, Move, Viewer};
 
-#[component]
-pub fn Viewport(review: Review) -> impl IntoView {
+/// `drawing` goes into the overlay, and `controls` on top of it.
+pub fn viewport(review: Review, drawing: AnyView, controls: AnyView) -> AnyView {
     let canvas = NodeRef::<leptos::html::Canvas>::new();
     canvas.on_load(move |canvas| start(review, canvas));
-    Effect::new(move || {
-        let look = Look { selected: review.selected.get(), storey: review.storey.get(), cutaway: review.cutaway.get() };
-        canvas.track();
-        review.with_viewer(|viewer| viewer.set_look(look));
-    });
 
     let gestures = StoredValue::new(Gestures::default());
-    let steer = move |step: &Move| _ = review.with_viewer(|viewer| viewer.steer(step));
+    let steer = move |step: &Move| {
+        let steered = review.with_viewer(|viewer| {
+            viewer.steer(step);
+            viewer.orbit()
+        });
+        review.steered.set(steered.flatten());
+    };
     let press = move |event: PointerEvent| {
         _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
         gestures.write_value().press(event.pointer_id(), place(&event), event.button() != 0 || event.shift_key());
@@ -32,7 +32,7 @@ pub fn Viewport(review: Review) -> impl IntoView {
     };
     let release = move |event: PointerEvent| {
         if gestures.write_value().release(event.pointer_id()) && event.type_() == "pointerup" {
-            review.pick(place(&event).into());
+            review.click(place(&event).into());
         }
     };
     let wheel = move |event: WheelEvent| {
@@ -42,12 +42,36 @@ pub fn Viewport(review: Review) -> impl IntoView {
         let speed = if event.ctrl_key() { 0.01 } else { 0.0015 };
         steer(&Move::Zoom { factor: (pixels * speed).clamp(-0.5, 0.5).exp() as f32, about: place(&event) });
     };
+    // Only for a canvas that was reached by Tab; after a click, the arrows go on stepping through the findings.
+    let is_tabbed_to = StoredValue::new(false);
+    let key = move |event: KeyboardEvent| {
+        let Some(lens) = review.lens.get_untracked().filter(|_| is_tabbed_to.get_value()) else { return };
+        let about = Vec2::from(lens.size) / 2.0;
+        let shift = |x, y| if event.shift_key() { Move::Pan(vec2(x, y)) } else { Move::Turn(vec2(x, y)) };
+        match &*event.key() {
+            "ArrowLeft" => steer(&shift(30.0, 0.0)),
+            "ArrowRight" => steer(&shift(-30.0, 0.0)),
+            "ArrowUp" => steer(&shift(0.0, 30.0)),
+            "ArrowDown" => steer(&shift(0.0, -30.0)),
+            "+" | "=" => steer(&Move::Zoom { factor: 0.8, about }),
+            "-" => steer(&Move::Zoom { factor: 1.25, about }),
+            "Enter" => review.click(about.into()),
+            _ => return,
+        }
+        event.prevent_default();
+        event.stop_propagation();
+    };
 
-    let shown = Memo::new(move |_| review.scenery.get() == Scenery::Shown && review.lens.with(Option::is_some));
+    let is_shown = Memo::new(move |_| review.scenery.get() == Scenery::Shown && review.lens.with(Option::is_some));
     view! {
-        <section class="viewport" class:shown=shown aria-label="3D view">
+        <section class="viewport" class:shown=is_shown class:aiming=move || review.tool.get() != Tool::Select aria-label="3D view">
             <canvas
                 node_ref=canvas
+                tabindex="0"
+                role="application"
+                aria-label="The room. Arrows turn it, with Shift they move it, plus and minus zoom, and Enter picks what is in the middle."
+                on:focus=move |event| is_tabbed_to.set_value(event_target::<Element>(&event).matches(":focus-visible").unwrap_or(false))
+                on:keydown=key
                 on:pointerdown=press
                 on:pointermove=drag
                 on:pointerup=release
@@ -55,14 +79,12 @@ pub fn Viewport(review: Review) -> impl IntoView {
                 on:wheel=wheel
                 on:contextmenu=|event| event.prevent_default()
             ></canvas>
-            <Show when=move || shown.get() fallback=move || view! { <Progress review /> }>
-                <Overlay review />
-                <Tools review />
-            </Show>
-            <Caption review />
-            <Detail review />
+            <div class="over" hidden=move || !is_shown.get()>{overlay(review, drawing)}{controls}</div>
+            {move || progress(review)}
+            {caption(review)}
         </section>
     }
+    .into_any()
 }
 
 fn place(event: &MouseEvent) -> Vec2 {
@@ -71,23 +93,21 @@ fn place(event: &MouseEvent) -> Vec2 {
 
 /// The canvas lives as long as the page, and so do its listeners.
 fn start(review: Review, canvas: HtmlCanvasElement) {
-    review.viewer.set_value(Viewer::new(canvas.clone(), move |lens| review.lens.set(Some(lens))));
+    review.viewer.set_value(Viewer::new(canvas.clone(), move |lens| _ = review.lens.try_set(Some(lens))));
     let resized = Closure::<dyn Fn()>::new(move || _ = review.with_viewer(Viewer::redraw)).into_js_value();
     if let Ok(observer) = ResizeObserver::new(resized.unchecked_ref()) {
         observer.observe(&canvas);
     }
     let lost = Closure::<dyn Fn(Event)>::new(move |_| {
         let why = "the graphics card gave up, probably for lack of memory; reload the page to try again";
-        review.viewer.set_value(Err(why.into()));
-        review.scenery.set(Scenery::Unavailable(why.into()));
+        review.viewer.try_set_value(Err(why.into()));
+        review.scenery.try_set(Scenery::Unavailable(why.into()));
     });
     _ = canvas.add_event_listener_with_callback("webglcontextlost", lost.into_js_value().unchecked_ref());
 }
 
-#[component]
-fn Progress(review: Review) -> impl IntoView {
-    move || {
-        match review.scenery.get() {
+fn progress(review: Review) -> AnyView {
+    match review.scenery.get() {
         Scenery::Unavailable(why) => view! {
             <div class="notice unavailable" role="status">
                 <h2>"No 3D view"</h2>
@@ -95,40 +115,10 @@ fn Progress(review: Review) -> impl IntoView {
             </div>
         }
         .into_any(),
-        Scenery::Loading { percent } => {
-            view! { <div class="notice"><progress max="100" value=percent></progress><p>"Preparing the view…"</p></div> }.into_any()
+        Scenery::Loading { percent } => view! {
+            <div class="notice"><progress aria-label="Preparing the view" max="100" value=percent></progress><p>"Preparing the view…"</p></div>
         }
+        .into_any(),
         Scenery::Shown => ().into_any(),
-    }
-    }
-}
-
-#[component]
-fn Tools(review: Review) -> impl IntoView {
-    let overview = review.overview.get_untracked();
-    let (storeys, abridged) = overview.map_or((1, false), |overview| (overview.floors.len(), overview.abridged));
-    let storey = move |index: usize| {
-        let choose = move |_| {
-            review.storey.set(index);
-            review.select(None);
-        };
-        let pressed = move || (review.storey.get() == index).to_string();
-        view! { <button aria-pressed=pressed on:click=choose><span class="word">"Level "</span>{index + 1}</button> }
-    };
-    view! {
-        <div class="tools">
-            <button title="Show the whole room" on:click=move |_| review.select(None)>
-                {icon(icon::FRAME)} <span class="word">"Whole room"</span>
-            </button>
-            <button
-                title="Cut away the near walls and the ceiling"
-                aria-pressed=move || review.cutaway.get().to_string()
-                on:click=move |_| review.cutaway.update(|cutaway| *cutaway = !*cutaway)
-            >
-                {icon(icon::WALLS)} <span class="word">"Cutaway"</span>
-            </button>
-            {(storeys > 1).then(|| (0..storeys).map(storey).collect_view())}
-            {abridged.then(|| view! { <span>"Too large to draw whole: only objects with findings are shown"</span> })}
-        </div>
     }
 }

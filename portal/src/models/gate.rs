@@ -27,7 +27,7 @@ impl Gate {
     pub fn start() -> Outcome<Self> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options("gate-worker.js", &options).map_err(describe)?;
+        let worker = Worker::new_with_options("/gate-worker.js", &options).map_err(describe)?;
         let waiting = Rc::new(Waiting::default());
         let listener = Closure::<dyn Fn(Event)>::new({
             let waiting = waiting.clone();
@@ -55,12 +55,14 @@ impl Gate {
     }
 
     /// The report as JSON.
-    pub async fn check(&self, source: &Source) -> Outcome<String> {
-        let rules = match &source.rules {
-            Some(file) => settled(file.text()).await?,
-            None => JsValue::UNDEFINED,
-        };
-        let job = object(&[("model", &source.model), ("files", &source.side_files), ("rules", &rules)]);
+    pub async fn check(&self, source: &Source, tolerance_mm: Option<f64>) -> Outcome<String> {
+        let (rules, tolerance) = (source.rules.as_deref().into(), tolerance_mm.into());
+        let job = object(&[
+            ("model", &source.model),
+            ("files", &source.side_files),
+            ("rules", &rules),
+            ("tolerance", &tolerance),
+        ]);
         Ok(self.call("check", &job).await?.as_string().unwrap_or_default())
     }
 
@@ -81,6 +83,12 @@ impl Gate {
         let message = object(&[("id", &id.into()), ("method", &method.into()), ("argument", argument)]);
         self.worker.post_message(&message).map_err(describe)?;
         settled(answer).await
+    }
+}
+
+impl Drop for Gate {
+    fn drop(&mut self) {
+        self.stop();
     }
 }
 

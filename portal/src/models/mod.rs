@@ -1,12 +1,31 @@
-//! What the page knows, and how it comes to know it.
+//! What the pages know, and how they come to know it.
 
+pub mod address;
+mod bookmark;
+mod checked;
+mod deciding;
+mod desk;
 mod gate;
+pub mod http;
+mod listing;
+mod live;
+mod loading;
+mod marks;
+pub mod notices;
+mod remote;
 mod review;
 pub mod source;
+pub mod uploads;
 pub mod words;
 
+pub use checked::{Checked, Item};
+pub use deciding::Deciding;
+pub use desk::{Agreement, Desk};
 use js_sys::Promise;
-pub use review::{Checked, Item, Phase, Review, Scenery};
+pub use listing::{Grouping, Listing, Only};
+pub use live::Live;
+pub use remote::Remote;
+pub use review::{Mode, Review, Scenery, Tool};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
@@ -20,4 +39,12 @@ pub fn describe(error: JsValue) -> String {
 
 pub async fn settled<T: JsCast>(promise: Promise) -> Outcome<T> {
     JsFuture::from(promise).await.map(JsCast::unchecked_into).map_err(describe)
+}
+
+pub async fn pause(milliseconds: i32) {
+    let window = leptos::prelude::window();
+    let timer = Promise::new(&mut |done, _| {
+        _ = window.set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds)
+    });
+    _ = JsFuture::from(timer).await;
 }

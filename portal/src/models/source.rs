@@ -1,13 +1,15 @@
-//! The files of one room, as the user dropped or picked them. They stay in the browser.
+//! The files of one room in the browser: dropped, picked, or fetched from a revision.
 
+use api::{Revision, ending, file_name};
 use js_sys::{Array, Map, Promise, Reflect};
 use leptos::prelude::window;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     Blob, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, Response,
 };
 
-use super::{Outcome, settled};
+use super::address::encoded;
+use super::{Outcome, http, settled};
 
 /// A file and its path within what was chosen.
 pub type Chosen = (String, File);
@@ -18,25 +20,45 @@ pub struct Source {
     pub model: Blob,
     /// By path from the model's folder.
     pub side_files: Map,
-    pub rules: Option<File>,
+    /// The text of a `roomgate.toml`.
+    pub rules: Option<String>,
 }
 
 impl Source {
     pub async fn sample() -> Outcome<Self> {
-        let response: Response = settled(window().fetch_with_str("sample-flat.glb")).await?;
+        let response: Response = settled(window().fetch_with_str("/sample-flat.glb")).await?;
         let model = settled(response.blob().map_err(super::describe)?).await?;
         Ok(Self { name: "Sample flat".into(), model, side_files: Map::new(), rules: None })
     }
 
+    /// `rules` is the hash of those that a check ran under.
+    pub async fn of_revision(project: &str, revision: &Revision, rules: &str) -> Outcome<Self> {
+        let files = revision.model_files().ok_or("it has no model")?;
+        let path =
+            |file: &api::File| format!("/projects/{project}/files/{}/{}", file.hash, encoded(file_name(&file.path)));
+        let (model, side_files) = (http::blob(&path(&files[0])).await?, Map::new());
+        let folder = files[0].path.trim_end_matches(file_name(&files[0].path));
+        for file in files[1..].iter().filter(|file| ending(&file.path) != "blend") {
+            side_files
+                .set(&file.path.strip_prefix(folder).unwrap_or(&file.path).into(), &*http::blob(&path(file)).await?);
+        }
+        let rules = Some(http::text(&format!("/projects/{project}/files/{rules}/roomgate.toml")).await?);
+        Ok(Self { name: revision.room_name.clone(), model, side_files, rules })
+    }
+
     /// Rules without a model apply to the `previous` room.
-    pub fn new(files: &[Chosen], previous: Option<Self>) -> Outcome<Self> {
+    pub async fn new(files: &[Chosen], previous: Option<Self>) -> Outcome<Self> {
         let ending = |endings: &'static [&str]| {
             files.iter().filter(move |(path, _)| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
         };
         let depth = |(path, _): &&Chosen| path.matches('/').count();
         // A folder may hold other TOML files, but one that was chosen by itself is meant as rules.
         let is_rules = |chosen: &&Chosen| chosen.1.name() == "roomgate.toml" || depth(chosen) == 0;
-        let rules = ending(&[".toml"]).filter(is_rules).min_by_key(depth).map(|(_, file)| file.clone());
+        let rules = ending(&[".toml"]).filter(is_rules).min_by_key(depth);
+        let rules = match rules {
+            Some((_, file)) => settled::<JsValue>(file.text()).await?.as_string(),
+            None => None,
+        };
 
         let top = ending(&[".glb", ".gltf"]).map(|chosen| depth(&chosen)).min();
         let models: Vec<_> = ending(&[".glb", ".gltf"]).filter(|chosen| Some(depth(chosen)) == top).collect();

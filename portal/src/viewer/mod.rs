@@ -10,17 +10,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use gate_view::{Overview, Viewpoint};
+use gate_view::{Overview, Sight};
 pub use gestures::{Gestures, Move};
 pub use images::decode_image;
 use leptos::prelude::{request_animation_frame, window};
-pub use orbit::Lens;
-use orbit::Orbit;
+pub use orbit::{Lens, Orbit};
 use renderer::{Frame, Renderer};
-use scene::Scene;
+pub use scene::{Mark, Scene};
 use three_d::{Context, InnerSpace, Texture2D, Vec2, Vec3, VectorSpace};
 use wasm_bindgen::JsCast;
-use web_sys::HtmlCanvasElement;
+use web_sys::{HtmlCanvasElement, WebGl2RenderingContext, WebglLoseContext};
 
 use crate::models::Outcome;
 
@@ -31,9 +30,20 @@ const MOST_PIXEL_RATIO: f64 = 2.0;
 /// What the user has chosen to see.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Look {
-    pub selected: Option<usize>,
     pub storey: usize,
     pub cutaway: bool,
+    pub veil: Veil,
+    /// An axis, and how far along it the room is cut, from 0 to 1.
+    pub section: Option<(usize, f32)>,
+}
+
+/// What becomes of all that is not marked. The numbers are those of the shaders.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Veil {
+    #[default]
+    None = 0,
+    XRay = 1,
+    Isolate = 2,
 }
 
 #[derive(Clone)]
@@ -43,6 +53,7 @@ struct State {
     canvas: HtmlCanvasElement,
     renderer: Renderer,
     look: Look,
+    marks: Vec<Mark>,
     shown: Option<Shown>,
     frame_requested: bool,
     on_frame: Rc<dyn Fn(Lens)>,
@@ -68,18 +79,28 @@ impl Viewer {
         #[expect(clippy::arc_with_non_send_sync, reason = "three-d asks for an Arc")]
         let renderer = Context::from_gl_context(Arc::new(webgl)).and_then(Renderer::new).map_err(|e| e.to_string())?;
         let (look, on_frame) = (Look::default(), Rc::new(on_frame));
-        Ok(Self(Rc::new(RefCell::new(State { canvas, renderer, look, shown: None, frame_requested: false, on_frame }))))
+        Ok(Self(Rc::new(RefCell::new(State {
+            canvas,
+            renderer,
+            look,
+            marks: Vec::new(),
+            shown: None,
+            frame_requested: false,
+            on_frame,
+        }))))
     }
 
     pub fn new_scene(&self, overview: Arc<Overview>) -> Scene {
         Scene::new(&self.0.borrow().renderer.context, overview)
     }
 
+    /// The camera stays where it is, if there was a scene before.
     pub fn show(&self, scene: Scene) {
         self.change(|state| {
-            let (marks, orbit) = (scene.marks(state.look.selected), home(&scene, state.look.storey, state.size()));
-            state.renderer.shadowed = None;
-            state.shown = Some(Shown { scene, marks, orbit, flight: None });
+            let earlier = state.shown.take().map(|shown| shown.orbit);
+            let orbit = earlier.unwrap_or_else(|| home(&scene, state.look.storey, state.size(), false));
+            state.renderer.is_shadowed = false;
+            state.shown = Some(Shown { marks: scene.marks(&state.marks), scene, orbit, flight: None });
         });
     }
 
@@ -87,12 +108,28 @@ impl Viewer {
         self.change(|state| state.shown = None);
     }
 
+    /// Browsers allow few contexts, and collect them late.
+    pub fn end(&self) {
+        self.clear();
+        let context = self.0.borrow().canvas.get_context("webgl2").ok().flatten();
+        let extension = context.and_then(|context| {
+            context.unchecked_into::<WebGl2RenderingContext>().get_extension("WEBGL_lose_context").ok()?
+        });
+        extension.inspect(|extension| extension.unchecked_ref::<WebglLoseContext>().lose_context());
+    }
+
     pub fn set_look(&self, look: Look) {
+        self.change(|state| (state.look, state.renderer.is_shadowed) = (look, false));
+    }
+
+    /// One for each piece.
+    pub fn set_marks(&self, marks: Vec<Mark>) {
         self.change(|state| {
-            state.look = look;
+            state.renderer.is_shadowed &= state.look.veil == Veil::None;
             if let Some(shown) = &mut state.shown {
-                shown.marks = shown.scene.marks(look.selected);
+                shown.marks = shown.scene.marks(&marks);
             }
+            state.marks = marks;
         });
     }
 
@@ -100,14 +137,18 @@ impl Viewer {
         self.change(|_| ());
     }
 
-    pub fn fly_to(&self, viewpoint: Viewpoint) {
-        self.fly(|_| Orbit::at(viewpoint));
+    pub fn orbit(&self) -> Option<Orbit> {
+        self.0.borrow().shown.as_ref().map(|shown| shown.flight.as_ref().map_or(shown.orbit, |flight| flight.to))
     }
 
-    /// To where all of a storey is seen.
-    pub fn fly_home(&self, storey: usize) {
+    pub fn fly_to(&self, orbit: Orbit) {
+        self.fly(|_| orbit);
+    }
+
+    /// To where all of a storey is seen, from a corner or as a plan.
+    pub fn fly_home(&self, storey: usize, as_plan: bool) {
         let size = self.0.borrow().size();
-        self.fly(|scene| home(scene, storey, size));
+        self.fly(|scene| home(scene, storey, size, as_plan));
     }
 
     pub fn steer(&self, step: &Move) {
@@ -124,17 +165,22 @@ impl Viewer {
         });
     }
 
-    /// The ends of the line of sight through a place in CSS pixels, without the part in hidden storeys.
-    pub fn ray(&self, at: [f32; 2]) -> Option<[[f32; 3]; 2]> {
+    /// Through a place in CSS pixels, without the parts in hidden storeys and beyond the section.
+    pub fn sight(&self, at: [f32; 2]) -> Option<Sight> {
         let state = self.0.borrow();
-        let shown = state.shown.as_ref()?;
-        let [near, far] = shown.lens(state.size()).ray(at)?;
-        let top = Frame::top(&shown.scene, state.look.storey);
-        let below = |end: Vec3, other: Vec3| match end.y > top {
-            true => end.lerp(other, ((end.y - top) / (end.y - other.y)).clamp(0.0, 1.0)),
-            false => end,
-        };
-        Some([below(near, far).into(), below(far, near).into()])
+        let (Shown { scene, orbit, .. }, look) = (state.shown.as_ref()?, state.look);
+        let mut ends = state.shown.as_ref()?.lens(state.size()).ray(at)?;
+        for plane in [Vec3::unit_y().extend(Frame::top(scene, look.storey)), Frame::section(scene, orbit, look)] {
+            let [near, far] = ends.map(|end| end.dot(plane.truncate()) - plane.w);
+            let crossing = ends[0].lerp(ends[1], (near / (near - far)).clamp(0.0, 1.0));
+            ends = [if near > 0.0 { crossing } else { ends[0] }, if far > 0.0 { crossing } else { ends[1] }];
+        }
+        let kept = (0..).zip(&state.marks).filter(|(_, mark)| mark.is_kept()).map(|(piece, _)| piece);
+        Some(Sight {
+            ray: ends.map(Into::into),
+            cutaway: look.cutaway.then(|| (orbit.eye().into(), orbit.focus().into(), Frame::floor(scene, look.storey))),
+            only: (look.veil == Veil::Isolate).then(|| kept.collect()),
+        })
     }
 
     fn fly(&self, destination: impl FnOnce(&Scene) -> Orbit) {
@@ -142,7 +188,9 @@ impl Viewer {
         self.change(|state| {
             let Some(shown) = &mut state.shown else { return };
             let (from, to) = (shown.orbit, destination(&shown.scene));
-            shown.flight = (from != to).then(|| Flight { from, to, began: if calm { f64::MIN } else { now() } });
+            // There is no way between a plan and a perspective that reads as a flight.
+            let at_once = calm || from.is_plan() != to.is_plan();
+            shown.flight = (from != to).then(|| Flight { from, to, began: if at_once { f64::MIN } else { now() } });
         });
     }
 
@@ -183,9 +231,9 @@ impl State {
             self.canvas.set_height(pixels[1]);
         }
         shown.advance();
-        let (lens, Look { storey, cutaway, .. }) = (shown.lens(size), self.look);
+        let (lens, look) = (shown.lens(size), self.look);
         let Shown { scene, marks, orbit, .. } = shown;
-        self.renderer.draw(&Frame { scene, marks, orbit, lens: &lens, pixels, storey, cutaway });
+        self.renderer.draw(&Frame { scene, marks, orbit, lens: &lens, pixels, look });
         Some(lens)
     }
 }
@@ -206,13 +254,18 @@ impl Shown {
     }
 }
 
-fn home(scene: &Scene, storey: usize, size: [f32; 2]) -> Orbit {
+fn home(scene: &Scene, storey: usize, size: [f32; 2], as_plan: bool) -> Orbit {
     let [mut low, mut high] = scene.overview.furnished;
+    // A room that is cut from a flat has the whole flat's floor.
+    let [least, most] = scene.overview.contents();
+    for axis in [0, 2] {
+        (low[axis], high[axis]) = (low[axis].max(least[axis] - 1.0), high[axis].min(most[axis] + 1.0));
+    }
     high[1] = high[1].min(Frame::top(scene, storey));
     if storey > 0 {
         low[1] = scene.overview.floors.get(storey).map_or(low[1], |floor| floor.min(high[1]));
     }
-    Orbit::around([low, high], scene.overview.bearing, size)
+    if as_plan { Orbit::plan([low, high], size) } else { Orbit::around([low, high], scene.overview.bearing, size) }
 }
 
 fn span(scene: &Scene) -> f32 {

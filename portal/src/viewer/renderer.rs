@@ -9,6 +9,7 @@ use three_d::{SquareMatrix, Texture2D, Vec3, Vec4, Viewport, Wrapping, WriteMask
 
 use super::orbit::{Lens, Orbit};
 use super::scene::{Mesh, Scene};
+use super::{Look, Veil};
 
 const SHADOW_MAP_SIDE: u32 = 2048;
 const CLAMP: Wrapping = Wrapping::ClampToEdge;
@@ -31,6 +32,8 @@ enum Pass {
     Highlighted = 2,
     /// A trace of the walls that are cut away, so that what hangs on them does not seem to float.
     Ghost = 3,
+    /// What is not marked, in the x-ray view.
+    Veiled = 4,
 }
 
 pub struct Frame<'a> {
@@ -39,8 +42,7 @@ pub struct Frame<'a> {
     pub orbit: &'a Orbit,
     pub lens: &'a Lens,
     pub pixels: [u32; 2],
-    pub storey: usize,
-    pub cutaway: bool,
+    pub look: Look,
 }
 
 impl Frame<'_> {
@@ -49,14 +51,29 @@ impl Frame<'_> {
         scene.overview.floors.get(storey + 1).map_or(1e9, |floor| floor - 0.35)
     }
 
+    pub fn floor(scene: &Scene, storey: usize) -> f32 {
+        scene.overview.floors[storey.min(scene.overview.floors.len() - 1)]
+    }
+
+    /// The plane beyond which nothing is drawn. An upright one takes away the side that the eye is on.
+    pub fn section(scene: &Scene, orbit: &Orbit, look: Look) -> Vec4 {
+        let Some((axis, share)) = look.section else { return Vec4::unit_w() };
+        let [low, high] = scene.overview.furnished.map(|corner| corner[axis]);
+        let (mut plane, side) = (Vec4::unit_w() * (low + (high - low) * share), orbit.axes()[2][axis]);
+        plane[axis] = 1.0;
+        if axis != 1 && side < 0.0 { -plane } else { plane }
+    }
+
     fn set_camera(&self, program: &Program, view_projection: Mat4) {
-        let floors = &self.scene.overview.floors;
+        let Self { scene, orbit, look, .. } = *self;
         program.use_uniform("viewProjection", view_projection);
-        program.use_uniform("eye", self.orbit.eye());
-        program.use_uniform("focus", self.orbit.focus());
-        program
-            .use_uniform("storey", vec2(floors[self.storey.min(floors.len() - 1)], Self::top(self.scene, self.storey)));
-        program.use_uniform("cutaway", f32::from(self.cutaway));
+        program.use_uniform("eye", orbit.eye());
+        program.use_uniform("focus", orbit.focus());
+        program.use_uniform("storey", vec2(Self::floor(scene, look.storey), Self::top(scene, look.storey)));
+        program.use_uniform("section", Self::section(scene, orbit, look));
+        program.use_uniform("cutaway", f32::from(look.cutaway));
+        program.use_uniform("veil", look.veil as i32);
+        program.use_texture("marks", self.marks);
     }
 }
 
@@ -67,8 +84,8 @@ pub struct Renderer {
     occlusion: Program,
     white: Texture2D,
     shadow_map: DepthTexture2D,
-    /// The storey that the shadow map shows.
-    pub shadowed: Option<usize>,
+    /// Whether the shadow map is up to date.
+    pub is_shadowed: bool,
     /// Depth and ambient occlusion, at one pixel for each CSS pixel or less.
     buffers: Option<(DepthTexture2D, Texture2D)>,
 }
@@ -84,7 +101,7 @@ impl Renderer {
             occlusion: program(include_str!("shaders/screen.vert"), include_str!("shaders/occlusion.frag"))?,
             white: Texture2D::new(&context, &white),
             shadow_map: DepthTexture2D::new::<f32>(&context, SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, CLAMP, CLAMP),
-            shadowed: None,
+            is_shadowed: false,
             buffers: None,
             context,
         })
@@ -92,7 +109,7 @@ impl Renderer {
 
     pub fn draw(&mut self, frame: &Frame) {
         let (sun, sunlight) = sun(frame.scene);
-        if self.shadowed.replace(frame.storey) != Some(frame.storey) {
+        if !std::mem::replace(&mut self.is_shadowed, frame.look.section.is_none()) {
             // Walls cast none, or the rooms would be dark.
             self.draw_depth(frame, &self.shadow_map, sunlight, |mesh| mesh.layer != Layer::Shell);
         }
@@ -108,7 +125,7 @@ impl Renderer {
             program.use_uniform("sun", sun);
             program.use_uniform("sunlight", sunlight);
             program.use_uniform("screen", vec2(width as f32, height as f32));
-            program.use_texture("marks", frame.marks);
+
             program.use_texture("occlusion", &occlusion);
             program.use_depth_texture("shadowMap", &self.shadow_map);
             self.draw_surfaces(frame, screen.viewport());
@@ -174,7 +191,11 @@ impl Renderer {
         draw(Pass::Hidden, behind, &|mesh| mesh.layer == Layer::Mentioned);
         draw(Pass::Highlighted, solid, &|mesh| mesh.layer == Layer::Mentioned);
         draw(Pass::Plain, sheer, &translucent);
-        draw(Pass::Ghost, sheer, &|mesh| mesh.layer == Layer::Shell);
+        match frame.look.veil {
+            Veil::None => draw(Pass::Ghost, sheer, &|mesh| mesh.layer == Layer::Shell),
+            Veil::XRay => draw(Pass::Veiled, sheer, &|_| true),
+            Veil::Isolate => {}
+        }
     }
 
     fn set_paint(&self, scene: &Scene, mesh: &Mesh) {

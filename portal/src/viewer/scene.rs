@@ -12,10 +12,31 @@ use super::images::Pixels;
 
 /// The width of the texture that holds one mark for each piece.
 const MARKS_PER_ROW: usize = 1024;
-/// A mark is an sRGB colour and its strength. Only marks of full strength show through other things.
-const FULL: u8 = 255;
-const OTHER_MARK: [u8; 4] = [70, 130, 245, 90];
-const UNSELECTED_STRENGTH: u8 = 70;
+
+/// An sRGB colour and its strength. Only marks of full strength show through other things, and are hatched.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Mark([u8; 4]);
+
+impl Mark {
+    /// What a chosen fault was measured against, or what a chosen object rests on.
+    pub const COUNTERPART: Self = Self([70, 130, 245, 90]);
+    pub const CHOSEN: Self = Self([120, 90, 250, 130]);
+    pub const CARRIED: Self = Self([20, 170, 150, 100]);
+
+    pub fn of(severity: Severity, is_faint: bool) -> Self {
+        let strength = if is_faint { 70 } else { 255 };
+        Self(match severity {
+            Severity::Error => [240, 40, 70, strength],
+            Severity::Warning => [255, 165, 10, strength],
+            Severity::Info => [20, 170, 150, strength],
+        })
+    }
+
+    /// Whether it stays when the rest is veiled, as in `cutaway.glsl`.
+    pub fn is_kept(self) -> bool {
+        self.0[3] > 76
+    }
+}
 
 pub struct Scene {
     context: Context,
@@ -67,28 +88,11 @@ impl Scene {
         self.pictures.insert(picture, Texture2D::new(&self.context, &texture));
     }
 
-    /// Every fault in its severity's colour; or the selected one with its counterpart, and the rest faintly.
-    pub fn marks(&self, selected: Option<usize>) -> Texture2D {
-        let markers = &self.overview.markers;
-        let pieces = markers.iter().flat_map(|marker| marker.pieces.iter().chain(&marker.other_pieces));
-        let rows = pieces.max().map_or(0, |&last| last as usize) / MARKS_PER_ROW + 1;
-        let mut marks = vec![[0; 4]; rows * MARKS_PER_ROW];
-        let mut mark = |pieces: &[u32], mark| pieces.iter().for_each(|&piece| marks[piece as usize] = mark);
-        let colour = |severity, strength| match severity {
-            Severity::Error => [240, 40, 70, strength],
-            Severity::Warning => [255, 165, 10, strength],
-            Severity::Info => [20, 170, 150, strength],
-        };
-        let strength = if selected.is_some() { UNSELECTED_STRENGTH } else { FULL };
-        for severity in [Severity::Warning, Severity::Error] {
-            for marker in markers.iter().filter(|marker| marker.severity == severity) {
-                mark(&marker.pieces, colour(severity, strength));
-            }
-        }
-        if let Some(marker) = selected.and_then(|index| markers.get(index)) {
-            mark(&marker.other_pieces, OTHER_MARK);
-            mark(&marker.pieces, colour(marker.severity, FULL));
-        }
+    /// `marks` has one for each piece.
+    pub fn marks(&self, marks: &[Mark]) -> Texture2D {
+        let rows = marks.len() / MARKS_PER_ROW + 1;
+        let marks =
+            marks.iter().map(|mark| mark.0).chain(std::iter::repeat([0; 4])).take(rows * MARKS_PER_ROW).collect();
         let texture = CpuTexture {
             data: TextureData::RgbaU8(marks),
             width: MARKS_PER_ROW as u32,
@@ -107,11 +111,11 @@ impl Mesh {
     pub fn bind(&self, program: &Program) {
         program.use_vertex_attribute("position", &self.positions);
         program.use_vertex_attribute("cut", &self.cuts);
-        if program.requires_attribute("piece") {
+        program.use_vertex_attribute("piece", &self.pieces);
+        if program.requires_attribute("normal") {
             program.use_vertex_attribute("normal", &self.normals);
             program.use_vertex_attribute("uv", &self.uvs);
             program.use_vertex_attribute("colour", &self.colours);
-            program.use_vertex_attribute("piece", &self.pieces);
         }
     }
 }

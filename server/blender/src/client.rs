@@ -201,6 +201,20 @@ impl Client {
         self.call::<IgnoredAny>("open", json!({"path": path})).map(drop)
     }
 
+    /// Makes the scene use only these files, which are given by their paths from its folder.
+    pub fn confine(&self, files: &[String]) -> Result<()> {
+        self.call::<IgnoredAny>("confine", json!({"files": files})).map(drop)
+    }
+
+    /// The textures, libraries and other files that the scene refers to.
+    pub fn side_files(&self) -> Result<Vec<std::path::PathBuf>> {
+        #[derive(Deserialize)]
+        struct Listed {
+            files: Vec<std::path::PathBuf>,
+        }
+        Ok(self.call::<Listed>("list_side_files", json!({}))?.files)
+    }
+
     /// Writes the whole scene as a `.glb`, and returns its manifest.
     pub fn export(&self, path: &str, materials: Materials) -> Result<Value> {
         self.call("export", json!({"path": path, "materials": materials}))

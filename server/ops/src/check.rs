@@ -1,5 +1,6 @@
 //! Checking a file, with or without pictures.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,7 +13,7 @@ use rayon::prelude::*;
 use crate::Opener;
 
 /// So that the report stays small enough to mail.
-const MOST_PICTURES: usize = 120;
+pub const PICTURES_IN_A_PAGE: usize = 120;
 const MOST_ROOM_PICTURES: usize = 12;
 const PICTURE_SIZE: u32 = 600;
 
@@ -23,28 +24,33 @@ pub fn report(opener: &Opener, path: &Path) -> Result<Report> {
     Ok(report)
 }
 
-fn jpeg(picture: &RgbImage) -> Result<Vec<u8>> {
+pub(crate) fn jpeg(picture: &RgbImage) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     JpegEncoder::new_with_quality(&mut bytes, 84).encode_image(picture)?;
     Ok(bytes)
 }
 
 /// With a picture of each room and of each cause, and of the findings under those while there is room.
-pub fn illustrated_report(opener: &Opener, path: &Path) -> Result<(Report, Illustrations)> {
+pub fn illustrated_report(opener: &Opener, path: &Path, most_pictures: usize) -> Result<(Report, Illustrations)> {
     let (inspection, renderer) = opener.stage(&opener.open(path, Materials::Approximate)?)?;
     let (views, groups) = (inspection.views(&renderer.glass()), inspection.report.groups());
     let leads_first = groups.iter().map(|group| group.lead).chain(groups.iter().flat_map(|g| g.rest.iter().copied()));
-    let shown: Vec<_> = leads_first.filter(|finding| !finding.pieces.is_empty()).take(MOST_PICTURES).collect();
+    let shown: Vec<_> = leads_first.filter(|finding| !finding.pieces.is_empty()).take(most_pictures).collect();
+    let cameras: BTreeMap<_, _> = shown
+        .iter()
+        .map(|finding| finding.id.clone())
+        .zip(views.findings(&shown).iter().map(|view| view.camera))
+        .collect();
     let findings = shown.into_par_iter().map(|finding| {
-        let frame = renderer.frame(&views.finding(finding).camera, PICTURE_SIZE);
+        let frame = renderer.frame(&cameras[&finding.id], PICTURE_SIZE);
         Ok((finding.id.clone(), jpeg(&frame.annotate(&frame.picture(), &finding.into()))?))
     });
+    let findings = findings.collect::<Result<_>>()?;
     let tours = views.rooms().into_iter().filter_map(|tour| Some((tour.room, tour.overviews.first()?.camera)));
     let rooms =
         tours.take(MOST_ROOM_PICTURES).collect::<Vec<_>>().into_par_iter().map(|(room, camera)| {
             Ok((room.unwrap_or_default(), jpeg(&renderer.frame(&camera, PICTURE_SIZE).picture())?))
         });
-    let illustrations =
-        Illustrations { findings: findings.collect::<Result<_>>()?, rooms: rooms.collect::<Result<_>>()? };
+    let illustrations = Illustrations { findings, cameras, rooms: rooms.collect::<Result<_>>()? };
     Ok((inspection.report, illustrations))
 }

@@ -36,6 +36,13 @@ pub struct RoomFile {
     pub room: Room,
 }
 
+/// Only the whole scene, unchecked. Returns what may make it differ from the artist's render.
+pub fn whole(opener: &Opener, path: &Path, to: &Path) -> Result<Vec<String>> {
+    let scene = opener.open(path, Materials::Approximate)?;
+    fs::copy(&scene.gltf, to)?;
+    Ok(scene.warnings())
+}
+
 pub fn export(opener: &Opener, path: &Path, into: &Path, bake: bool) -> Result<Manifest> {
     ensure!(is_blend(path), "only a .blend file is exported");
     let scene = opener.open(path, if bake { Materials::Bake } else { Materials::Approximate })?;

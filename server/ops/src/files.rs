@@ -16,9 +16,16 @@ const MAPPED_FROM_BYTES: u64 = 64 * 1024;
 pub struct Inputs {
     read: RefCell<Vec<PathBuf>>,
     side_files: RefCell<Vec<String>>,
+    /// Someone else's scene, which may use no other file of this machine than its side files.
+    pub(crate) is_upload: bool,
 }
 
 impl Inputs {
+    /// `side_files` are paths from the scene's folder.
+    pub fn of_upload(side_files: Vec<String>) -> Self {
+        Self { side_files: side_files.into(), is_upload: true, ..Self::default() }
+    }
+
     pub(crate) fn model(&self, path: &Path) -> anyhow::Result<Model> {
         Ok(load::load((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
     }
@@ -27,9 +34,20 @@ impl Inputs {
         Ok(load::load_with_appearance((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
     }
 
+    /// Whether a model may refer to other files.
+    pub(crate) fn names_files(&self, path: &Path) -> io::Result<bool> {
+        let bytes = self.bytes(path)?;
+        let bytes = (*bytes).as_ref();
+        let Some(length) = bytes.strip_prefix(b"glTF").and_then(|rest| rest.get(8..)?.first_chunk()) else {
+            return Ok(true);
+        };
+        let json = bytes.get(..20 + u32::from_le_bytes(*length) as usize).unwrap_or(bytes);
+        Ok(json.windows(5).any(|window| window == b"\"uri\""))
+    }
+
     /// Those that have been read, by their paths from their model's folder.
     pub(crate) fn side_files(&self) -> Vec<String> {
-        self.side_files.borrow().clone()
+        self.side_files.borrow().iter().cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     /// UTF-8, or UTF-16 with a byte order mark, as Windows shells write it.
@@ -69,7 +87,7 @@ impl Inputs {
     }
 }
 
-fn folder_of(file: &Path) -> &Path {
+pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

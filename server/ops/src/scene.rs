@@ -48,7 +48,11 @@ impl Opener<'_> {
             return Ok(Scene { gltf: path.into(), blender: None });
         }
         ensure!(self.inputs.admit(path)? > 0, "the file is empty");
-        let studio = Studio::open(self.venue, path, &[])?;
+        let side_files = if self.inputs.is_upload { self.inputs.side_files() } else { Vec::new() };
+        let studio = Studio::open(self.venue, path, &side_files)?;
+        if self.inputs.is_upload {
+            studio.client.confine(&side_files)?;
+        }
         let manifest = studio.client.export("export.glb", materials)?;
         ensure!(manifest["objects"].get(0).is_some(), "nothing in its active scene is rendered");
         Ok(Scene { gltf: studio.fetch("export.glb")?, blender: Some((studio, manifest)) })

@@ -38,7 +38,7 @@ pub fn serve(args: ServeArgs) -> Result<ExitCode> {
     let token = given.unwrap_or(usual.token.clone());
     let supervisor = Supervisor::start(Launch { first_scene, listen, status_listen, token, ..usual })?;
     let [commands, status] = [supervisor.client(), supervisor.status_client()];
-    terminal::print(&format!("{shown}status   {}\ncommands {}\n", status.address(), commands.address()))?;
+    terminal::print(format!("{shown}status   {}\ncommands {}\n", status.address(), commands.address()))?;
     supervisor.wait()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -85,6 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         panoramas: is_wanted(Subjects::Panoramas, false),
         objects_named: args.object.clone(),
         again: args.again,
+        for_web: false,
     };
     let bar = Bar(ProgressBar::new_spinner().with_message("Choosing the cameras"));
     bar.0.enable_steady_tick(std::time::Duration::from_millis(200));

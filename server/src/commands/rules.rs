@@ -14,6 +14,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if args.schema { terminal::print(&json_schema()) } else { terminal::print(Rules::builtin_toml()) }?;
+    if args.schema { terminal::print(json_schema()) } else { terminal::print(Rules::builtin_toml()) }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -54,26 +54,20 @@ pub struct Settings {
 impl Settings {
     /// `args` holds the flags and, beneath them, the variables.
     pub fn new(args: &Args, model: &Path, inputs: &Inputs) -> anyhow::Result<Self> {
-        let nearby = [model.with_file_name(RULES_FILE), RULES_FILE.into()];
-        // A broken link counts as found: checking without the project's rules would be a silent mistake.
-        let rules_file = args.rules.clone().or_else(|| nearby.into_iter().find(|path| path.symlink_metadata().is_ok()));
-        let RulesFile { mut rules, check } = match &rules_file {
+        let rules_file = args.rules.clone().or_else(|| rules_near(model));
+        let RulesFile { rules, check } = match &rules_file {
             Some(path) => read(path, inputs).with_context(|| path.display().to_string())?,
             None => RulesFile { rules: Rules::builtin(), check: CheckSettings::default() },
         };
-        args.profile.or(check.profile).unwrap_or_default().apply(&mut rules);
-        let options = Options {
+        let check = CheckSettings {
+            profile: args.profile.or(check.profile),
             scale: args.scale.or(check.scale),
-            strict: args.strict.or(check.strict).unwrap_or(false),
-            room: args.room.clone(),
-            cameras: false,
+            strict: args.strict.or(check.strict),
         };
+        let (rules, options) = RulesFile { rules, check }.settled();
+        let options = Options { room: args.room.clone(), ..options };
         let venue = match &args.remote_blender {
-            Some(address) => {
-                let token = env::var(TOKEN_VARIABLE).ok();
-                let token = token.with_context(|| format!("--remote-blender needs its token in {TOKEN_VARIABLE}"))?;
-                Venue::Remote(Client::new(address, token.trim()))
-            }
+            Some(address) => Venue::Remote(Client::new(address, &remote_token()?)),
             None => Venue::Here(args.blender.clone()),
         };
         Ok(Self { rules_file, rules, options, venue })
@@ -86,4 +80,14 @@ impl Settings {
 
 fn read(path: &Path, inputs: &Inputs) -> anyhow::Result<RulesFile> {
     Ok(RulesFile::parse(&inputs.text(path)?)?)
+}
+
+/// A broken link counts as found: checking without the project's rules would be a silent mistake.
+pub fn rules_near(model: &Path) -> Option<PathBuf> {
+    [model.with_file_name(RULES_FILE), RULES_FILE.into()].into_iter().find(|path| path.symlink_metadata().is_ok())
+}
+
+pub fn remote_token() -> anyhow::Result<String> {
+    let token = env::var(TOKEN_VARIABLE).ok().map(|token| token.trim().into());
+    token.with_context(|| format!("--remote-blender needs its token in {TOKEN_VARIABLE}"))
 }

@@ -36,7 +36,7 @@ fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 fn assert_valid(folder: &Path) -> Result<()> {
     let files = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
     let mut node = Command::new("node");
-    node.env("NODE_PATH", toolchain::validator::node_modules()?).arg(script_path("validate.js"));
+    node.env("NODE_PATH", toolchain::node::modules()?).arg(script_path("validate.js"));
     succeeds(node.args(files.filter(|file| file.extension().is_some_and(|ending| ending == "glb")))).map(drop)
 }
 

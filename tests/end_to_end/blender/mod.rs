@@ -4,6 +4,7 @@ mod commands;
 mod cycles;
 mod export;
 mod recovery;
+mod server;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

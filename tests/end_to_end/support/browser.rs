@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
@@ -90,6 +90,82 @@ impl Browser {
         Ok(self.client.execute(script, Vec::new()).await?)
     }
 
+    /// The first visible and enabled element that matches and holds the text.
+    pub async fn click(&self, css: &str, text: &str) -> Result<()> {
+        let script = "const found = [...document.querySelectorAll(arguments[0])]
+                .find((each) => each.checkVisibility() && !each.matches(':disabled') && each.textContent.includes(arguments[1]));
+            found?.scrollIntoView({ block: 'center', behavior: 'instant' });
+            return found ?? null";
+        self.until(&format!("{text:?} in {css} to take a click"), async || {
+            let found = self.client.execute(script, vec![css.into(), text.into()]).await?;
+            let Some(id) = found.as_object().and_then(|found| found.values().next()?.as_str()) else { return Ok(None) };
+            // The page may have drawn it again meanwhile.
+            Ok(Element::from_element_id(self.client.clone(), id.to_owned().into()).click().await.ok())
+        })
+        .await
+    }
+
+    /// In the place of what the field holds.
+    pub async fn fill(&self, css: &str, text: &str) -> Result<()> {
+        let field = self.until(css, async || {
+            let field = self.find(css).await?;
+            Ok(field.is_displayed().await?.then_some(field))
+        });
+        let field = field.await?;
+        field.clear().await?;
+        Ok(field.send_keys(text).await?)
+    }
+
+    /// To whatever has the focus.
+    pub async fn press(&self, keys: &str) -> Result<()> {
+        Ok(self.client.active_element().await?.send_keys(keys).await?)
+    }
+
+    /// Without its origin.
+    pub async fn address(&self) -> Result<String> {
+        Ok(super::text(&self.run("return location.pathname + location.search").await?))
+    }
+
+    async fn emulate(&self, command: &str, settings: Value) -> Result<()> {
+        let url = format!("{}session/{}/goog/cdp/execute", self.driver.url(), self.session);
+        let request = super::Api::nobody("")
+            .http
+            .post(url)
+            .json(&json!({"cmd": format!("Emulation.{command}"), "params": settings}));
+        Ok(request.send().await?.error_for_status().map(drop)?)
+    }
+
+    pub async fn become_a_phone(&self) -> Result<()> {
+        self.emulate(
+            "setDeviceMetricsOverride",
+            json!({"width": 375, "height": 740, "deviceScaleFactor": 1, "mobile": true}),
+        )
+        .await
+    }
+
+    /// Fails if the page has crashed or is wider than the window, if a name has become markup, or if axe-core finds
+    /// anything serious in light or in dark.
+    pub async fn audit(&self, page: &str) -> Result<()> {
+        let faults =
+            "return [document.querySelector('#crash')?.textContent, document.querySelector('img[src=x]') && 'markup',
+            document.documentElement.scrollWidth > screen.width && screen.width < 500 && 'too wide'].filter(Boolean)";
+        ensure!(self.run(faults).await? == json!([]), "{page}: {}", self.run(faults).await?);
+        if self.run("return !window.axe").await? == true {
+            self.run(&std::fs::read_to_string(toolchain::node::modules()?.join("axe-core/axe.min.js"))?).await?;
+        }
+        let axe =
+            "axe.run({ resultTypes: ['violations'], preload: false }).then(({ violations }) => arguments[0](violations
+            .filter((each) => ['serious', 'critical'].includes(each.impact))
+            .flatMap((each) => each.nodes.map((node) => `${each.id}: ${node.html} ${node.failureSummary}`))))";
+        for scheme in ["dark", "light"] {
+            self.emulate("setEmulatedMedia", json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}))
+                .await?;
+            let violations = self.client.execute_async(axe, Vec::new()).await?;
+            ensure!(violations == json!([]), "{page}, {scheme}: {violations:#}");
+        }
+        Ok(())
+    }
+
     pub async fn choose_files(&self, input: &str, files: &[PathBuf]) -> Result<()> {
         let paths: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
         Ok(self.find(input).await?.send_keys(&paths.join("\n")).await?)
@@ -111,7 +187,7 @@ impl Browser {
         self.find(".viewport.shown").await?;
         let veil = |value: &str| {
             format!(
-                "for (const e of document.querySelectorAll('.viewport > :not(canvas), .findings')) e.style.visibility = '{value}'"
+                "for (const e of document.querySelectorAll('.viewport > :not(canvas), .detail, .closeup, .panel, .toast')) e.style.visibility = '{value}'"
             )
         };
         self.run(&veil("hidden")).await?;

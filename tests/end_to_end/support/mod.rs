@@ -1,17 +1,25 @@
+mod api;
 mod browser;
+mod mail;
 mod relay;
 mod rooms;
 mod server;
+mod services;
+mod studio;
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::{Result, ensure};
+pub use api::{Api, PASSWORD, text, until};
 pub use browser::Browser;
+pub use mail::Inbox;
 pub use relay::Relay;
-pub use rooms::write_room;
-pub use server::Server;
+pub use rooms::{room_file, write_room};
+pub use server::{Server, free_port};
+pub use services::{Postgres, S3};
+pub use studio::Studio;
 
 /// The binary that was built beside this test, unaffected by the user's settings and rules.
 pub fn roomgate() -> Command {
@@ -45,3 +53,11 @@ pub fn succeeds(command: &mut Command) -> Result<String> {
 pub fn read_json(file: &Path) -> Result<serde_json::Value> {
     Ok(serde_json::from_slice(&std::fs::read(file)?)?)
 }
+
+/// Not with `eprintln`, which the test runner would hide.
+pub fn skip(why: &str) -> Result<()> {
+    Ok(std::io::Write::write_all(&mut std::io::stderr(), format!("skipping {why}\n").as_bytes())?)
+}
+
+/// A name that would run a script if it were ever taken as markup.
+pub const MARKUP: &str = "<img src=x onerror=alert(1)><b>";

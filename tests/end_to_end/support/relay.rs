@@ -5,8 +5,6 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::Server;
-
 /// What was sent on each connection.
 type Log = Arc<Mutex<Vec<Vec<u8>>>>;
 
@@ -16,10 +14,10 @@ pub struct Relay {
 }
 
 impl Relay {
-    pub fn to(server: &Server) -> io::Result<Self> {
+    pub fn to(address: &str) -> io::Result<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         let relay = Self { url: format!("http://{}/", listener.local_addr()?), log: Log::default() };
-        let (address, log) = (server.address.clone(), relay.log.clone());
+        let (address, log) = (address.to_owned(), relay.log.clone());
         thread::spawn(move || {
             for browser in listener.incoming().map_while(Result::ok) {
                 let (address, log) = (address.clone(), log.clone());

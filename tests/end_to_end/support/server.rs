@@ -13,13 +13,6 @@ pub struct Server {
 }
 
 impl Server {
-    /// `roomgate serve` or `roomgate demo`.
-    pub fn start(subcommand: &str) -> Result<Self> {
-        let mut command = super::roomgate();
-        command.args([subcommand, "--listen", "127.0.0.1:0"]).stderr(Stdio::null());
-        Self::spawn(&mut command, |line| Some(line.strip_prefix("http://")?.strip_suffix('/')?.into()))
-    }
-
     /// Waits for the line of output in which `announced` finds the address.
     pub fn spawn(command: &mut Command, announced: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let mut server = Self { process: command.stdout(Stdio::piped()).spawn()?, address: String::new() };
@@ -30,6 +23,12 @@ impl Server {
         Ok(server)
     }
 
+    /// With SIGKILL.
+    pub fn kill(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+
     pub fn url(&self) -> String {
         format!("http://{}/", self.address)
     }
@@ -37,7 +36,11 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
+        self.kill();
     }
+}
+
+/// For a program that must come back on the same port, or cannot say which one it has taken.
+pub fn free_port() -> Result<u16> {
+    Ok(std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }

@@ -1,5 +1,5 @@
-in float headroom;
+in vec2 headroom;
 
 void main() {
-    if (headroom < 0.0) discard;
+    if (min(headroom.x, headroom.y) < 0.0) discard;
 }

@@ -1,7 +1,9 @@
-out float headroom;
+uniform vec4 section;
+
+out vec2 headroom; // to the top of the storey, and to the section
 
 void main() {
     vec3 place = lowered();
-    headroom = storey.y - place.y;
-    gl_Position = isLiftedCeiling() ? NOWHERE : viewProjection * vec4(place, 1.0);
+    headroom = vec2(storey.y - place.y, section.w - dot(section.xyz, place));
+    gl_Position = isLiftedCeiling() || isVeiled() ? NOWHERE : viewProjection * vec4(place, 1.0);
 }

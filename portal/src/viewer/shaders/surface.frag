@@ -1,6 +1,7 @@
 uniform int pass;
 uniform vec3 eye;
 uniform vec2 storey;
+uniform vec4 section;
 uniform vec3 sun;
 uniform mat4 sunlight;
 uniform vec2 screen;
@@ -63,7 +64,12 @@ void main() {
     vec3 facet = normalize(cross(dFdx(place), dFdy(place)));
     vec4 texel = texture(picture, pictureAt);
     float alpha = baseColour.a * tint.a * texel.a;
-    if (place.y > storey.y || (pass != 3 && alpha < opacity.x)) discard;
+    if (place.y > storey.y || dot(section.xyz, place) > section.w || (pass != 3 && alpha < opacity.x)) discard;
+
+    if (pass == 4) {
+        shown = vec4(0.45, 0.52, 0.66, 0.025 + 0.13 * pow(1.0 - abs(dot(facet, toEye)), 2.0));
+        return;
+    }
 
     if (pass == 3) {
         shown = vec4(0.62, 0.66, 0.74, wall.y * (facet.y > 0.9 ? 0.22 : 0.035));
@@ -86,6 +92,8 @@ void main() {
     // A highlight keeps some of the material's lightness and pales towards the sky, so that its form still reads.
     float pale = 0.1 * dot(albedo, vec3(0.3, 0.6, 0.1)) + 0.05 * max(normal.y, 0.0);
     float shade = 0.72 + 0.2 * dot(normal, vec3(-0.6, 0.3, 0.5));
+    // Hatched, so that colour is not the only sign.
+    shade *= mark.a > 0.99 && mod(gl_FragCoord.x + gl_FragCoord.y, 9.0) < 2.0 ? 0.62 : 1.0;
     albedo = mix(albedo, linear(mark.rgb) * shade + pale, mark.a * 0.97);
     vec3 light = finish.z > 0.5 && pass == 0 ? albedo : lit(albedo, normal, toEye) + emissive * (1.0 - mark.a);
     // Bright surfaces are eased towards white instead of being clipped.

@@ -1,10 +1,8 @@
-uniform int pass; // 0 plain, 1 hidden highlights, 2 highlights, 3 ghosts of walls
-uniform sampler2D marks;
+uniform int pass; // 0 plain, 1 hidden highlights, 2 highlights, 3 ghosts of walls, 4 what is veiled
 
 in ivec4 normal;
 in vec2 uv;
 in uvec4 colour;
-in uint piece;
 
 out vec3 place;
 out vec3 smoothNormal;
@@ -13,19 +11,14 @@ out vec4 tint;
 flat out vec4 mark;
 flat out vec2 wall; // whether this is one, and how far it has sunk
 
-vec4 markOfPiece() {
-    uvec2 size = uvec2(textureSize(marks, 0));
-    if (cut.xyz != vec3(0.0) || piece / size.x >= size.y) return vec4(0.0);
-    return texelFetch(marks, ivec2(piece % size.x, size.y - 1u - piece / size.x), 0);
-}
-
 void main() {
-    mark = markOfPiece();
+    mark = cut.xyz == vec3(0.0) ? markOfPiece() : vec4(0.0);
     wall = vec2(cut.xz != vec2(0.0), sunk());
     place = pass == 3 ? position : lowered();
     smoothNormal = vec3(normal.xyz) / 127.0;
     pictureAt = vec2(uv.x, 1.0 - uv.y);
     tint = vec4(colour * colour) / 65025.0;
-    bool wanted = pass == 3 ? wall.y > 0.0 : (mark.a > 0.99) == (pass != 0) && !isLiftedCeiling();
+    bool isInPass = pass == 4 ? isVeiled() : !isVeiled() && (mark.a > 0.99) == (pass != 0);
+    bool wanted = pass == 3 ? wall.y > 0.0 : isInPass && !isLiftedCeiling();
     gl_Position = wanted ? viewProjection * vec4(place, 1.0) : NOWHERE;
 }

@@ -39,6 +39,18 @@ pub struct Settings {
     pub objects_named: Vec<String>,
     /// Renders also what has not changed.
     pub again: bool,
+    /// JPEG instead of PNG, and no contact sheets.
+    pub for_web: bool,
+}
+
+impl Settings {
+    fn ending(&self) -> &'static str {
+        if self.for_web { "jpg" } else { "png" }
+    }
+
+    fn encode(&self, picture: &RgbImage) -> Result<Vec<u8>> {
+        if self.for_web { crate::check::jpeg(picture) } else { png(picture) }
+    }
 }
 
 pub trait Progress: Sync {
@@ -57,7 +69,7 @@ fn fingerprint(of: &impl Debug) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{} {of:?}", generator()).as_bytes()))
 }
 
-fn png(picture: &RgbImage) -> Result<Vec<u8>> {
+pub(crate) fn png(picture: &RgbImage) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     picture.write_to(&mut Cursor::new(&mut bytes), ImageFormat::Png)?;
     Ok(bytes)
@@ -130,10 +142,10 @@ impl Job<'_> {
             Some(samples) => self.cycles.render(&camera, Picture { size, samples, denoise: true, panorama })?,
             None => frame.picture(),
         };
-        self.folder.write(&file, &png(&picture)?)?;
+        self.folder.write(&file, &self.settings.encode(&picture)?)?;
         let annotated = planned.finding.map(|finding| frame.annotate(&picture, &finding.into()));
         if let Some((name, annotated)) = planned.entry.annotated_file.as_ref().zip(annotated.as_ref()) {
-            self.folder.write(name, &png(annotated)?)?;
+            self.folder.write(name, &self.settings.encode(annotated)?)?;
         }
         (planned.entry.status, planned.entry.content) = (planned.status(is_dark(&picture)), content);
         Ok(Some(thumbnail(annotated.as_ref().unwrap_or(&picture))))
@@ -158,7 +170,7 @@ pub fn make(
         renderer: if settings.cycles.is_some() { "cycles" } else { "builtin" }.into(),
         views: Vec::new(),
         rooms,
-        contact_sheets: sheets::reserve(planned.len(), &mut folder)?,
+        contact_sheets: if settings.for_web { Vec::new() } else { sheets::reserve(planned.len(), &mut folder)? },
     };
 
     let (studio, manifest) = scene.blender.unzip();
@@ -195,7 +207,7 @@ pub fn make(
         made
     };
     let mut rendered = 0;
-    for sheet in 0..index.contact_sheets.len() {
+    for sheet in 0..planned.len().div_ceil(TILES_ON_A_SHEET).max(index.contact_sheets.len()) {
         let page = sheet * TILES_ON_A_SHEET..planned.len().min((sheet + 1) * TILES_ON_A_SHEET);
         let thumbnails: Vec<_> = if settings.cycles.is_some() {
             // Blender renders one view at a time, on all cores, and slowly enough to note each.
@@ -209,7 +221,9 @@ pub fn make(
         };
         rendered += thumbnails.iter().flatten().count();
         let entries: Vec<&Entry> = planned[page].iter().map(|planned| &planned.entry).collect();
-        sheets::write(&mut index.contact_sheets[sheet], earlier_sheets, &entries, thumbnails, &folder)?;
+        if let Some(sheet) = index.contact_sheets.get_mut(sheet) {
+            sheets::write(sheet, earlier_sheets, &entries, thumbnails, &folder)?;
+        }
     }
     save(&mut index, &planned)?;
     Ok(Outcome { index, rendered, device: cycles.device.get().cloned() })

@@ -59,8 +59,9 @@ pub fn plan<'a>(
     }
     let (mut planned, mut coverage) = (Vec::new(), Vec::new());
     let mut add = |mut entry: Entry, stem: String, finding: Option<&'a Finding>| {
-        entry.file = entry.camera.map(|_| folder.reserve(&stem, "png")).transpose()?;
-        entry.annotated_file = finding.map(|_| folder.reserve(&format!("{stem}-annotated"), "png")).transpose()?;
+        entry.file = entry.camera.map(|_| folder.reserve(&stem, settings.ending())).transpose()?;
+        entry.annotated_file =
+            finding.map(|_| folder.reserve(&format!("{stem}-annotated"), settings.ending())).transpose()?;
         entry.severity = finding.map(|finding| finding.severity);
         planned.push(Planned { entry, finding });
         anyhow::Ok(())

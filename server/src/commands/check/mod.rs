@@ -80,7 +80,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn check(file: &Path, settings: &Settings, inputs: &Inputs, format: Format) -> anyhow::Result<(Report, Illustrations)> {
     let opener = settings.opener(inputs);
     let check = || match format {
-        Format::Html => ops::check::illustrated_report(&opener, file),
+        Format::Html => ops::check::illustrated_report(&opener, file, ops::check::PICTURES_IN_A_PAGE),
+        Format::Bcf => ops::check::illustrated_report(&opener, file, usize::MAX),
         _ => Ok((ops::check::report(&opener, file)?, Illustrations::default())),
     };
     panic::catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {

@@ -1,5 +1,6 @@
 //! In which form, and where to, the report is written.
 
+use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::{Context, bail};
@@ -15,6 +16,7 @@ pub enum Format {
     Json,
     Html,
     Junit,
+    Bcf,
 }
 
 pub struct Output<'a> {
@@ -30,13 +32,18 @@ impl<'a> Output<'a> {
             Some("json") => Format::Json,
             Some("html" | "htm") => Format::Html,
             Some("xml") => Format::Junit,
+            Some("bcf" | "bcfzip") => Format::Bcf,
             // As in `-o *.glb`. Textures are inputs too, although a check never opens them.
             Some(extension @ ("glb" | "gltf" | "blend" | "png" | "jpg" | "jpeg" | "webp" | "ktx2")) => {
                 bail!("-o names a .{extension} file; a report is never written over a model or its textures")
             }
             _ => Format::Text,
         };
-        Ok(Self { format: if args.json { Format::Json } else { args.format.unwrap_or(implied) }, path })
+        let format = if args.json { Format::Json } else { args.format.unwrap_or(implied) };
+        if format == Format::Bcf && path.is_none() && std::io::stdout().is_terminal() {
+            bail!("BCF is a zip file; name one with -o");
+        }
+        Ok(Self { format, path })
     }
 
     pub fn write(&self, outcomes: &[Outcome], inputs: &Inputs) -> anyhow::Result<()> {
@@ -45,14 +52,22 @@ impl<'a> Output<'a> {
             Format::Json => report::to_json(outcomes),
             Format::Html => report::to_html(outcomes),
             Format::Junit => report::to_junit(outcomes),
+            Format::Bcf if outcomes.iter().all(|outcome| outcome.report.is_err()) => String::new(),
+            Format::Bcf => return self.save(&ops::bcf::write(outcomes, &Default::default())?, inputs),
         };
-        let Some(path) = self.path.filter(|_| !text.is_empty()) else {
-            return if self.format == Format::Text { terminal::print_coloured(&text) } else { terminal::print(&text) };
-        };
+        match (self.format, self.path) {
+            _ if text.is_empty() => Ok(()),
+            (Format::Text, None) => terminal::print_coloured(&text),
+            (Format::Text, Some(_)) => self.save(anstream::adapter::strip_str(&text).to_string().as_bytes(), inputs),
+            _ => self.save(text.as_bytes(), inputs),
+        }
+    }
+
+    fn save(&self, content: &[u8], inputs: &Inputs) -> anyhow::Result<()> {
+        let Some(path) = self.path else { return terminal::print(content) };
         if inputs.include(path) {
             bail!("-o {} would overwrite an input of this check", path.display());
         }
-        let text = if self.format == Format::Text { anstream::adapter::strip_str(&text).to_string() } else { text };
-        std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+        std::fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))
     }
 }

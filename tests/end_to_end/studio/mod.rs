@@ -1,0 +1,8 @@
+//! The server, through its API and its commands.
+
+mod access;
+mod clients;
+mod crashes;
+mod credentials;
+mod nightly;
+mod storage;

@@ -9,6 +9,8 @@ use super::file::EXTENDED;
 use super::{Group, Waiver};
 
 const ENTRIES: [&str; 2] = ["groups", "waivers"];
+/// Above each entry that was not written by hand, so that it is known when the file comes back.
+const ADDED: &str = "# Decided in the portal";
 
 #[derive(Clone, Default)]
 pub struct Layers(DocumentMut);
@@ -40,13 +42,34 @@ impl Layers {
             waivers: &'a [Waiver],
         }
         let text = toml::to_string(&Entries { groups, waivers }).expect("they hold only strings and numbers");
-        self.add(&format!("\n{text}")).expect("what toml writes can be read");
+        let mut added: DocumentMut = text.parse().expect("what toml writes can be read");
+        for entry in
+            added.iter_mut().filter_map(|(_, list)| list.as_array_of_tables_mut()).flat_map(ArrayOfTables::iter_mut)
+        {
+            entry.decor_mut().set_prefix(format!("\n{ADDED}\n"));
+        }
+        self.add(&added.to_string()).expect("what toml writes can be read");
     }
 
-    /// `is_unwanted` is given each waiver's finding id, if it has one.
-    pub fn remove_waivers(&mut self, is_unwanted: impl Fn(Option<&str>) -> bool) {
+    pub fn remove_groups(&mut self, unwanted: &[Group]) {
+        if let Some(groups) = self.0.get_mut("groups").and_then(Item::as_array_of_tables_mut) {
+            groups.retain(|group| !toml::from_str(&group.to_string()).is_ok_and(|group| unwanted.contains(&group)));
+        }
+    }
+
+    /// Leaves only what the other file does not say in just the same way.
+    pub fn subtract(&mut self, other: &Self) {
+        subtract(self.0.as_table_mut(), other.0.as_table());
+    }
+
+    /// `is_unwanted` is given each waiver's finding id, if it has one, and whether it came from [`Self::add_entries`].
+    pub fn remove_waivers(&mut self, is_unwanted: impl Fn(Option<&str>, bool) -> bool) {
         if let Some(waivers) = self.0.get_mut("waivers").and_then(Item::as_array_of_tables_mut) {
-            waivers.retain(|waiver| !is_unwanted(waiver.get("id").and_then(Item::as_str)));
+            waivers.retain(|waiver| {
+                let was_added =
+                    waiver.decor().prefix().and_then(|above| above.as_str()).is_some_and(|above| above.contains(ADDED));
+                !is_unwanted(waiver.get("id").and_then(Item::as_str), was_added)
+            });
         }
     }
 
@@ -95,8 +118,31 @@ fn lay(base: &mut dyn TableLike, top: &dyn TableLike, extend_all: bool) {
 
 /// An entry that both have takes its later place, since later groups win.
 fn join(below: &mut ArrayOfTables, above: &ArrayOfTables) {
-    let meaning = |entry: &toml_edit::Table| entry.to_string().parse::<toml::Table>().unwrap_or_default().to_string();
     let repeated: BTreeSet<String> = above.iter().map(meaning).collect();
     below.retain(|entry| !repeated.contains(&meaning(entry)));
     below.extend(above.iter().cloned());
+}
+
+fn meaning(entry: &toml_edit::Table) -> String {
+    entry.to_string().parse::<toml::Table>().unwrap_or_default().to_string()
+}
+
+fn subtract(table: &mut dyn TableLike, other: &dyn TableLike) {
+    let plain = |item: &Item| item.as_value().map(|value| value.clone().decorated("", "").to_string());
+    for (key, theirs) in other.iter() {
+        let Some(own) = table.get_mut(key) else { continue };
+        let is_spent = if let (Some(own), Some(theirs)) = (own.as_array_of_tables_mut(), theirs.as_array_of_tables()) {
+            let repeated: BTreeSet<String> = theirs.iter().map(meaning).collect();
+            own.retain(|entry| !repeated.contains(&meaning(entry)));
+            own.is_empty()
+        } else if let (Some(own), Some(theirs)) = (own.as_table_like_mut(), theirs.as_table_like()) {
+            subtract(own, theirs);
+            own.is_empty()
+        } else {
+            plain(own).is_some() && plain(own) == plain(theirs)
+        };
+        if is_spent {
+            table.remove(key);
+        }
+    }
 }

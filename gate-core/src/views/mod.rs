@@ -117,8 +117,11 @@ impl<'a> Views<'a> {
         let scene = self.sight.scene;
         let mut rooms: Vec<_> =
             crate::layout::members(scene).into_iter().map(|(name, all)| (Some(name), all)).collect();
-        // A room that is cut from a flat brings its neighbours' doors along.
-        rooms.retain(|(_, objects)| objects.iter().any(|&object| !scene.is(&scene.objects[object], "opening")));
+        // A room that is cut from a flat brings its neighbours' doors and skirting along.
+        let is_furnishing = |&object: &usize| {
+            ["opening", "trim", "door_handle"].iter().all(|class| !scene.is(&scene.objects[object], class))
+        };
+        rooms.retain(|(_, objects)| objects.iter().any(is_furnishing));
         rooms.sort_by_key(|(_, objects)| std::cmp::Reverse(objects.len()));
         if rooms.is_empty() {
             rooms

@@ -109,7 +109,11 @@ pub fn notice() -> AnyView {
 /// Keys that are pressed outside fields and dialogs. `act` returns whether it has used one.
 pub fn shortcuts(act: impl Fn(&str) -> bool + 'static) {
     let listening = window_event_listener(leptos::ev::keydown, move |event| {
-        let typing = "input:not([type=checkbox]), textarea, select, dialog, details[open].menu";
+        // A slider needs only the arrows.
+        let typing = match event.key().starts_with("Arrow") {
+            true => "input:not([type=checkbox]), textarea, select, dialog, details[open].menu",
+            false => "input:not([type=checkbox], [type=range]), textarea, select, dialog, details[open].menu",
+        };
         let is_typing =
             wasm_bindgen::JsCast::dyn_into::<web_sys::Element>(event_target::<web_sys::EventTarget>(&event))
                 .is_ok_and(|target| target.closest(typing).is_ok_and(|found| found.is_some()));

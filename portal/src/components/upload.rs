@@ -19,6 +19,10 @@ const ROLES: [FileRole; 8] = [
     FileRole::Reference,
 ];
 
+fn is_open() -> bool {
+    document().query_selector("dialog[open] .uploads").is_ok_and(|open| open.is_some())
+}
+
 #[derive(Clone, Copy)]
 pub struct Uploader {
     dialog: Dialog,
@@ -38,11 +42,7 @@ impl Uploader {
     /// Its button, and the whole page as a place to drop files.
     pub fn view(self, label: &'static str, class: &'static str) -> AnyView {
         let dropped = move |files| {
-            if document().query_selector("dialog[open] .uploads").is_ok_and(|open| open.is_some()) {
-                self.add(files)
-            } else {
-                self.open(files)
-            }
+            if is_open() { self.add(files) } else { self.open(files) }
         };
         view! {
             <button class=class on:click=move |_| self.open(Vec::new())>{icon(icon::UPLOAD)}<span class="word">{label}</span></button>
@@ -89,13 +89,15 @@ impl Uploader {
     fn form(self) -> AnyView {
         let (sent, rooms) = (RwSignal::new(None::<f64>), Memo::new(move |_| uploads::rooms(&self.offered.read())));
         let paths = move || self.offered.read().iter().map(|offered| offered.path.clone()).collect::<Vec<_>>();
-        let naming = move |rooms: Vec<String>| match (&rooms[..], self.room.get_untracked()) {
+        let naming = move |rooms: Vec<String>| {
+            match (&rooms[..], self.room.get_untracked()) {
             ([_, _, ..], _) => {
-                view! { <p class="muted">{format!("These become {} rooms, named after their files.", rooms.len())}</p> }
+                view! { <p class="muted">{format!("These become {} rooms, named after their files. A picture with a room's name in its own goes to that room.", rooms.len())}</p> }
                     .into_any()
             }
             ([name], None) => field("Room. One of the same name gets a new revision", "room", "off", name),
             _ => ().into_any(),
+        }
         };
         let fields = view! {
             <div class="uploads">
@@ -118,9 +120,13 @@ impl Uploader {
                 return Err("choose a .glb, .gltf or .blend file".to_owned().into());
             }
             let (room, note) = (room.unwrap_or(fields.text("room")), fields.text("note"));
-            let made = uploads::send(&project, &files, &room, &note, move |share| sent.set(Some(share))).await;
+            let made = uploads::send(&project, &files, &room, &note, move |share| {
+                sent.try_set(Some(share)).is_none() && is_open()
+            })
+            .await;
             sent.set(None);
             match &made?[..] {
+                [] => notices::tell("The upload was cancelled".into(), false, None),
                 [only] => address::go(&format!("/p/{project}/r/{}", only.id)),
                 _ => address::go(&format!("/p/{project}")),
             }

@@ -5,7 +5,7 @@ use api::{Answer, Assessment, CHECKLIST, Gate, NewVerdict, Outcome, Page, Review
 use super::comments::speech;
 use super::prelude::*;
 use super::standing;
-use crate::models::Desk;
+use crate::models::{Desk, outbox};
 
 const ANSWERS: [(Answer, &str, &str, &str); 3] = [
     (Answer::Good, "pass", icon::TICK, "Good"),
@@ -19,26 +19,13 @@ struct Sheet {
     review: Remote<Review>,
     me: StoredValue<String>,
     mine: RwSignal<Assessment>,
-    /// How many changes have not been sent.
-    unsent: StoredValue<u32>,
 }
 
 impl Sheet {
-    /// One request at a time, so that an earlier state cannot arrive last.
     fn change(self, edit: impl FnOnce(&mut Assessment)) {
         self.mine.update(edit);
-        self.unsent.update_value(|count| *count += 1);
-        if self.unsent.get_value() == 1 {
-            notices::attempt(async move {
-                while let (sending @ 1.., Some(mine)) = (self.unsent.get_value(), self.mine.try_get_untracked()) {
-                    let sent = http::send("PUT", &self.desk.path("/assessment"), &mine).await;
-                    self.unsent.update_value(|count| *count = if sent.is_ok() { *count - sending } else { 0 });
-                    sent?;
-                }
-                self.review.refresh();
-                Ok(())
-            });
-        }
+        let (path, mine) = (self.desk.path("/assessment"), self.mine.get_untracked());
+        outbox::post(async move { http::send("PUT", &path, &mine).await }, move |_| self.review.refresh());
     }
 
     fn others(self, said: impl Fn(&Assessment) -> Option<String>) -> Option<String> {
@@ -107,14 +94,12 @@ impl Sheet {
         // What was known when this sheet was opened. One that comes later is refused once, and then known.
         let seen = StoredValue::new(untrack(|| self.latest()));
         let give = move |outcome| {
-            notices::attempt(async move {
-                let new = NewVerdict { outcome, note: note.get_untracked(), seen: seen.get_value() };
-                let given = http::ask::<api::Verdict>("POST", &desk.path("/verdicts"), &new).await;
+            let (path, new) =
+                (desk.path("/verdicts"), NewVerdict { outcome, note: note.get_untracked(), seen: seen.get_value() });
+            outbox::post(async move { http::ask::<api::Verdict>("POST", &path, &new).await }, move |given| {
                 desk.live.refresh();
-                seen.set_value(
-                    given.as_ref().map_or_else(|_| untrack(|| self.latest()), |given| Some(given.id.clone())),
-                );
-                given.map(|_| note.set(String::new()))
+                given.as_ref().inspect(|_| note.set(String::new()));
+                seen.set_value(given.map(|given| given.id).or_else(|| untrack(|| self.latest())));
             });
         };
         let gate = move || desk.revision.get().map(|revision| revision.standing.gate);
@@ -145,8 +130,7 @@ impl Sheet {
 
 pub fn panel(desk: Desk, me: &str) -> AnyView {
     let review = Remote::<Review>::at(desk.path("/review"), desk.live);
-    let sheet =
-        Sheet { desk, review, me: StoredValue::new(me.into()), mine: RwSignal::default(), unsent: StoredValue::new(0) };
+    let sheet = Sheet { desk, review, me: StoredValue::new(me.into()), mine: RwSignal::default() };
     let history = move || {
         let line = |verdict: &api::Verdict| {
             let tag = standing::outcome(verdict.outcome, verdict.is_from_client);

@@ -1,7 +1,9 @@
 //! Which page is open. A page is built afresh on each visit, and its tasks end with it.
 
 use std::cell::RefCell;
+use std::future::poll_fn;
 use std::pin::Pin;
+use std::task::Poll;
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -10,7 +12,8 @@ use web_sys::{Element, HtmlAnchorElement, UrlSearchParams};
 
 thread_local! {
     static VISITS: ArcRwSignal<u32> = ArcRwSignal::new(0);
-    static PAGE: RefCell<Option<Owner>> = const { RefCell::new(None) };
+    /// The page that is open, and its number.
+ static PAGE: RefCell<(Option<Owner>, u32)> = const { RefCell::new((None, 0)) };
 }
 
 /// Rises with each visit.
@@ -24,13 +27,21 @@ pub fn reload() {
 
 /// To be called by a page before it starts anything.
 pub fn begin_page() {
-    PAGE.set(Owner::current());
+    let (left, _) = PAGE.replace((Owner::current(), page() + 1));
+    left.inspect(Owner::cleanup);
 }
 
+pub fn page() -> u32 {
+    PAGE.with_borrow(|(_, number)| *number)
+}
+
+/// The task is not polled again once its page has been left, whose signals are then gone.
 pub fn spawn(task: impl Future<Output = ()> + 'static) {
-    fn boxed(task: Pin<Box<dyn Future<Output = ()>>>) {
-        let page = PAGE.with_borrow(Clone::clone).unwrap_or_default();
-        page.with(|| leptos::task::spawn_local_scoped_with_cancellation(task));
+    fn boxed(mut task: Pin<Box<dyn Future<Output = ()>>>) {
+        let own = page();
+        leptos::task::spawn_local(poll_fn(
+            move |context| if page() == own { task.as_mut().poll(context) } else { Poll::Ready(()) },
+        ));
     }
     boxed(Box::pin(task));
 }

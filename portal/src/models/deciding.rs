@@ -1,12 +1,40 @@
 //! Deciding findings, singly or in bulk, and taking that back.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use api::{Decision, NewDecision, Ruling};
 use gate_core::report::{Severity, counted};
 use leptos::prelude::*;
 
-use super::{Desk, address, http, notices, pause, words};
+use super::{Desk, http, notices, outbox, words};
+
+/// What this page has done.
+#[derive(Default)]
+struct History {
+    /// By the finding and the version that each replaced.
+    made: BTreeMap<(String, u64), Decision>,
+    /// What would take back each step, the latest last.
+    undo: Vec<Vec<NewDecision>>,
+}
+
+impl History {
+    /// The last of this page's own decisions that have followed the version which was seen. They are no conflict.
+    fn own_since(&self, change: &NewDecision) -> Option<&Decision> {
+        let after = |version: u64| self.made.get(&(change.finding.clone(), version));
+        std::iter::successors(after(change.seen), |own| after(own.version)).last()
+    }
+}
+
+async fn send(history: &RefCell<History>, path: &str, mut changes: Vec<NewDecision>) -> http::Answer<Vec<Decision>> {
+    for change in &mut changes {
+        change.seen = history.borrow().own_since(change).map_or(change.seen, |own| own.version);
+    }
+    let made: Vec<Decision> = http::ask("POST", path, &changes).await?;
+    history.borrow_mut().made.extend(made.iter().map(|own| ((own.finding.clone(), own.version - 1), own.clone())));
+    Ok(made)
+}
 
 #[derive(Clone, Copy)]
 pub struct Deciding {
@@ -17,9 +45,7 @@ pub struct Deciding {
     pub ticked: RwSignal<BTreeSet<String>>,
     /// A waiver that waits for its reason.
     pub asking: RwSignal<Option<Vec<NewDecision>>>,
-    /// What would take back each decision, the latest last.
-    undo: StoredValue<Vec<Vec<NewDecision>>>,
-    is_sending: StoredValue<bool>,
+    history: StoredValue<Rc<RefCell<History>>, LocalStorage>,
     pub undo_last: Option<Callback<()>>,
 }
 
@@ -30,8 +56,7 @@ impl Deciding {
             decisions: RwSignal::default(),
             ticked: RwSignal::default(),
             asking: RwSignal::new(None),
-            undo: StoredValue::default(),
-            is_sending: StoredValue::new(false),
+            history: StoredValue::new_local(Rc::default()),
             undo_last: None,
         };
         deciding.undo_last = Some(Callback::new(move |()| deciding.take_back()));
@@ -110,10 +135,14 @@ impl Deciding {
         if self.ticked.try_update(std::mem::take).is_some_and(|ticked| ticked.is_empty()) && ruling != Ruling::Open {
             self.desk.review.step(1);
         }
-        self.in_turn(async move {
-            let made = self.send(&changes).await?;
+        let (history, path) = (self.history.get_value(), self.desk.path("/decisions"));
+        let sending = async move {
+            let made = send(&history, &path, changes).await?;
+            let mut history = history.borrow_mut();
             let reversal = |made: &Decision| {
-                let before = known.get(&made.finding);
+                let own =
+                    made.version.checked_sub(2).and_then(|version| history.made.get(&(made.finding.clone(), version)));
+                let before = own.or(known.get(&made.finding));
                 NewDecision {
                     finding: made.finding.clone(),
                     ruling: before.map_or(Ruling::Open, |before| before.ruling),
@@ -122,49 +151,34 @@ impl Deciding {
                     measured_mm: before.map(|before| before.measured_mm),
                 }
             };
-            self.undo.write_value().push(made.iter().map(reversal).collect());
+            let reversals = made.iter().map(reversal).collect();
+            history.undo.push(reversals);
+            Ok(made)
+        };
+        outbox::post(sending, move |made| {
+            self.desk.live.refresh();
+            let Some(made) = made else { return };
+            self.learn(&made);
             notices::tell(
                 format!("{}: {}", words::ruling(ruling), counted(made.len() as u64, "finding")),
                 false,
                 self.undo_last,
             );
-            Ok(())
         });
     }
 
     pub fn take_back(self) {
-        self.in_turn(async move {
-            let Some(reversals) = self.undo.write_value().pop() else { return Ok(()) };
-            for made in self.send(&reversals).await? {
-                // An earlier step on the same finding now follows this one.
-                let mut undo = self.undo.write_value();
-                let earlier = undo.iter_mut().rev().flatten().find(|earlier| earlier.finding == made.finding);
-                if let Some(earlier) = earlier.filter(|earlier| earlier.seen + 2 <= made.version) {
-                    earlier.seen = made.version;
-                }
-            }
-            self.desk.review.select(Some(reversals[0].finding.clone()));
-            notices::tell("Undone".into(), false, None);
-            Ok(())
-        });
-    }
-
-    /// So that an undo never overtakes what it undoes.
-    fn in_turn(self, work: impl Future<Output = http::Answer<()>> + 'static) {
-        address::spawn(async move {
-            while self.is_sending.get_value() {
-                pause(10).await;
-            }
-            self.is_sending.set_value(true);
-            work.await.unwrap_or_else(|failure| notices::fail(&failure.message));
-            self.is_sending.set_value(false);
+        let (history, path) = (self.history.get_value(), self.desk.path("/decisions"));
+        let sending = async move {
+            let Some(reversals) = history.borrow_mut().undo.pop() else { return Ok(Vec::new()) };
+            send(&history, &path, reversals).await
+        };
+        outbox::post(sending, move |made| {
             self.desk.live.refresh();
+            let Some(made) = made.filter(|made| !made.is_empty()) else { return };
+            self.learn(&made);
+            self.desk.review.select(Some(made[0].finding.clone()));
+            notices::tell("Undone".into(), false, None);
         });
-    }
-
-    async fn send(self, changes: &Vec<NewDecision>) -> http::Answer<Vec<Decision>> {
-        let made: Vec<Decision> = http::ask("POST", &self.desk.path("/decisions"), changes).await?;
-        self.learn(&made);
-        Ok(made)
     }
 }

@@ -6,7 +6,7 @@ use api::{Comment, Correction, Decision, NewRun, Picture, Revision, Run, RunKind
 use leptos::prelude::*;
 
 use super::source::Source;
-use super::{Checked, Live, Remote, Review, address, http, loading, notices};
+use super::{Checked, Live, Remote, Review, address, http, loading, outbox};
 
 /// What this browser's own gate makes of the stored report.
 #[derive(Clone, PartialEq)]
@@ -117,7 +117,7 @@ impl Desk {
 
     pub fn send(self, method: &'static str, rest: &str, body: impl serde::Serialize + 'static) {
         let path = self.path(rest);
-        notices::attempt(async move { http::send(method, &path, &body).await.map(|()| self.live.refresh()) });
+        outbox::post(async move { http::send(method, &path, &body).await }, move |_| self.live.refresh());
     }
 
     /// Lists the stored report, and has the browser's gate measure the same. The view is built again only if more than

@@ -12,6 +12,7 @@ mod live;
 mod loading;
 mod marks;
 pub mod notices;
+pub mod outbox;
 mod remote;
 mod review;
 pub mod source;

@@ -196,8 +196,11 @@ impl Visit {
         };
         let whole = move || {
             let shown = self.shown.get().filter(|shown| shown.rooms.len() > 1)?;
-            let open: Vec<PresentedRoom> = shown.rooms.iter().filter(|room| !is_signed(room)).cloned().collect();
-            let (signed, all) = (shown.rooms.len() - open.len(), shown.rooms.len());
+            // A request for changes is taken back only in its own room.
+            let open: Vec<PresentedRoom> = shown.rooms.iter().filter(|room| room.sign_off.is_none()).cloned().collect();
+            let (signed, all) = (shown.rooms.iter().filter(|room| is_signed(room)).count(), shown.rooms.len());
+            let (is_settled, action) =
+                (open.is_empty(), if open.len() == all { "Sign off all" } else { "Sign off the rest" });
             let tally = if signed == all {
                 "All rooms are signed off. Thank you.".into()
             } else {
@@ -205,7 +208,7 @@ impl Visit {
             };
             let sign = move |_| self.answer(open.clone(), Outcome::Approved);
             Some(
-                view! { <footer class="whole"><p class="grow">{tally}</p><button class="button primary" hidden={signed == all} disabled=is_preview on:click=sign>"Sign off all"</button></footer> },
+                view! { <footer class="whole"><p class="grow">{tally}</p><button class="button primary" hidden=is_settled disabled=is_preview on:click=sign>{action}</button></footer> },
             )
         };
         view! {

@@ -85,7 +85,7 @@ CREATE INDEX rooms_by_outcome ON rooms (project, outcome);
 CREATE INDEX rooms_pictured ON rooms (project, name_key) WHERE thumbnail IS NOT NULL;
 CREATE INDEX rooms_waiting ON rooms (project) WHERE wait IS NOT NULL;
 
--- The columns up to rules_at never change.
+-- The columns up to rules never change.
 CREATE TABLE revisions (
     id TEXT PRIMARY KEY,
     project TEXT NOT NULL,
@@ -96,7 +96,6 @@ CREATE TABLE revisions (
     created_at TEXT NOT NULL,
     files_json TEXT NOT NULL,
     rules TEXT NOT NULL,
-    rules_at TEXT NOT NULL,
     exported TEXT,
     export_notes_json TEXT NOT NULL DEFAULT '[]',
     check_run TEXT,
@@ -165,12 +164,14 @@ CREATE TABLE decisions (
     PRIMARY KEY (room, finding)
 );
 
+-- One that is taken back is kept, since a pulled file may still hold it.
 CREATE TABLE corrections (
     id TEXT PRIMARY KEY,
     room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
     group_json TEXT NOT NULL,
     author TEXT NOT NULL,
-    at TEXT NOT NULL
+    at TEXT NOT NULL,
+    is_undone BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX corrections_of_room ON corrections (room);
 

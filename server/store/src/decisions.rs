@@ -92,7 +92,7 @@ impl Store {
     }
 
     pub async fn corrections(&self, revision: &Found, paging: Paging) -> Result<Page<Correction>> {
-        let from = sql!("corrections WHERE room = $1", revision.room);
+        let from = sql!("corrections WHERE room = $1 AND is_undone = 0", revision.room);
         from.page(&mut *self.read().await?, ["id, group_json, author, at", "at"], paging).await
     }
 
@@ -101,7 +101,7 @@ impl Store {
         let Correction { id, group, at, .. } = &correction;
         group.object.as_deref().map(|name| text::name(name, "the object's name")).transpose()?;
         let mut tx = self.write(&revision.project).await?;
-        sql!("INSERT INTO corrections VALUES ($1, $2, $3, $4, $5)", id, revision.room, json(group), by.name, at)
+        sql!("INSERT INTO corrections VALUES ($1, $2, $3, $4, $5, 0)", id, revision.room, json(group), by.name, at)
             .run(&mut tx)
             .await?;
         rules::of_revision(&mut tx, &revision.id).await?.validate()?;
@@ -113,9 +113,12 @@ impl Store {
 
     pub async fn undo_correction(&self, by: &Actor, revision: &Found, id: &str) -> Result<()> {
         let mut tx = self.write(&revision.project).await?;
-        let delete =
-            sql!("DELETE FROM corrections WHERE room = $1 AND id = $2 RETURNING group_json", revision.room, id);
-        let group: Group = delete.one(&mut tx, "correction").await?;
+        let undo = sql!(
+            "UPDATE corrections SET is_undone = 1 WHERE room = $1 AND id = $2 AND is_undone = 0 RETURNING group_json",
+            revision.room,
+            id
+        );
+        let group: Group = undo.one(&mut tx, "correction").await?;
         check_again(&mut tx, revision).await?;
         let deed = format!("took back a correction of {}: {}", revision.room_name, api::describe_group(&group));
         tx.record(Some(by), Topic::Rules, Some(&revision.id), deed).await?;

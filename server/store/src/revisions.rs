@@ -44,7 +44,6 @@ struct Previous {
     number: u64,
     files: Vec<File>,
     rules: String,
-    rules_at: String,
 }
 
 fn is_scene(role: FileRole) -> bool {
@@ -54,13 +53,16 @@ fn is_scene(role: FileRole) -> bool {
 /// What is given, and of the last revision's files those that nothing replaces. Renders go with their scene.
 fn with_inherited(given: &[File], earlier: &[File]) -> Vec<File> {
     let has_scene = given.iter().any(|file| matches!(file.role, FileRole::Model | FileRole::Source));
+    let is_restyled = given.iter().any(|file| is_scene(file.role) && !earlier.contains(file)) && has_scene;
     let is_kept = |file: &&File| match file.role {
         _ if given.iter().any(|new| new.role == file.role && new.path == file.path) => false,
-        FileRole::Model | FileRole::Source | FileRole::Side | FileRole::Render => !has_scene,
+        FileRole::Model | FileRole::Source | FileRole::Side => !has_scene,
+        FileRole::Render => !is_restyled,
         role => given.iter().all(|new| new.role != role),
     };
     let mut files: Vec<File> = given.iter().chain(earlier.iter().filter(is_kept)).cloned().collect();
     files.sort();
+    files.dedup();
     files
 }
 
@@ -128,25 +130,25 @@ impl Store {
         let room = "INSERT INTO rooms (id, project, name, name_key, updated_at) VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (project, name_key) DO UPDATE SET updated_at = $5 RETURNING id";
         let room: String = sql!(room, new_id(), project, name, text::key(name), now).one(&mut tx, "room").await?;
-        let last = "SELECT id, number, files_json, rules, rules_at FROM revisions WHERE room = $1 ORDER BY number DESC LIMIT 1";
+        let last = "SELECT id, number, files_json, rules FROM revisions WHERE room = $1 ORDER BY number DESC LIMIT 1";
         let last: Previous = sql!(last, room).maybe(&mut tx).await?.unwrap_or_default();
         let files = with_inherited(&given, &last.files);
         sound_files(&files)?;
-        let is_but_renders = |file: &&File| file.role != FileRole::Render || files.contains(file);
-        if files.iter().eq(last.files.iter().filter(is_but_renders)) {
+        if files == last.files {
             drop(tx);
             return Ok((self.revision(project, &last.id).await?, false));
         }
 
         let (id, number) = (new_id(), last.number + 1);
-        let (rules, rules_at) = match given_rules.filter(|rules| *rules != last.rules) {
-            Some(rules) => (rules, now.clone()),
-            None => (last.rules, last.rules_at),
+        let rules = match given_rules
+            .filter(|_| given.iter().any(|file| file.role == FileRole::Rules && !last.files.contains(file)))
+        {
+            Some(file) => rules::own_part(&mut tx, project, file).await?,
+            None => last.rules,
         };
-        let insert =
-            "INSERT INTO revisions (id, project, room, number, note, author, created_at, files_json, rules, rules_at)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)";
-        sql!(insert, id, project, room, number, note, by.name, now, json(&files), rules, rules_at).run(&mut tx).await?;
+        let insert = "INSERT INTO revisions (id, project, room, number, note, author, created_at, files_json, rules)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)";
+        sql!(insert, id, project, room, number, note, by.name, now, json(&files), rules).run(&mut tx).await?;
         rules::of_revision(&mut tx, &id).await?.validate()?;
         rooms::refresh(&mut tx, &room).await?;
         runs::queue_check(&mut tx, &id, None).await?;

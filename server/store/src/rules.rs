@@ -1,6 +1,6 @@
 //! The rules in force for a revision: the project's, under the revision's own file, under what experts have decided.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use api::{Decision, File, RulesText, Ruling, Topic};
 use gate_core::rules::{Group, Layers, RulesFile, Waiver};
@@ -11,6 +11,8 @@ use crate::error::require;
 use crate::{Actor, Error, Found, Result, Store, decisions, hash, runs};
 
 const LONGEST_FILE: u64 = 512 * 1024;
+const HEADING: &str =
+    "# This room's rules, from the roomgate portal. Keep this line, so that a push knows the project's part.\n";
 
 /// Both are whole `roomgate.toml` files.
 pub struct RoomRules {
@@ -20,6 +22,11 @@ pub struct RoomRules {
 }
 
 impl RoomRules {
+    /// For someone to keep, and to push again.
+    pub fn to_file(&self) -> String {
+        format!("{HEADING}\n{}", self.text)
+    }
+
     /// See [`api::Run::basis`].
     pub fn basis(&self) -> String {
         hash(self.without_waivers.trim())[..16].into()
@@ -43,33 +50,56 @@ fn waiver(decision: &Decision) -> Waiver {
     Waiver { id: Some(decision.finding.clone()), object: None, kind: None, measured_mm: decision.measured_mm, reason }
 }
 
+fn layered(files: &[&str]) -> Result<Layers> {
+    let mut layers = Layers::default();
+    for text in files {
+        layers.add(text).map_err(|error| {
+            let line =
+                1 + text.bytes().take(error.span().unwrap_or_default().start).filter(|&byte| byte == b'\n').count();
+            Error::Invalid(format!("roomgate.toml: line {line}: {}", error.message()))
+        })?;
+    }
+    Ok(layers)
+}
+
+/// What a pushed file says for its room. One that was pulled holds the project's rules too, which must stay the project's.
+pub(crate) async fn own_part(db: &mut AnyConnection, project: &str, file: String) -> Result<String> {
+    let Some(pulled) = file.strip_prefix(HEADING) else { return layered(&[&file]).map(|_| file) };
+    let shared: String = sql!("SELECT rules FROM projects WHERE id = $1", project).one(db, "project").await?;
+    layered(&[&file])?;
+    let mut own = layered(&[pulled])?;
+    own.subtract(&layered(&[&shared])?);
+    Ok(own.text())
+}
+
 pub(crate) async fn of_revision(db: &mut AnyConnection, revision: &str) -> Result<RoomRules> {
     #[derive(Deserialize)]
     struct Files {
         room: String,
         project: String,
         own: String,
-        own_at: String,
     }
-    let files = "SELECT v.room, p.rules AS project, v.rules AS own, v.rules_at AS own_at
-        FROM revisions v JOIN projects p ON p.id = v.project WHERE v.id = $1";
+    let files = "SELECT v.room, p.rules AS project, v.rules AS own FROM revisions v JOIN projects p ON p.id = v.project WHERE v.id = $1";
     let files: Files = sql!(files, revision).one(db, "revision").await?;
     let decisions = decisions::of_room(db, &files.room).await?;
-    let groups: Vec<Group> =
-        sql!("SELECT group_json FROM corrections WHERE room = $1 ORDER BY at", files.room).all(db).await?;
+    let corrections = |is_undone: bool| {
+        sql!("SELECT group_json FROM corrections WHERE room = $1 AND is_undone = $2 ORDER BY at", files.room, is_undone)
+    };
+    let (groups, undone): (Vec<Group>, Vec<Group>) =
+        (corrections(false).all(db).await?, corrections(true).all(db).await?);
 
-    let mut layers = Layers::default();
-    for text in [&files.project, &files.own] {
-        layers.add(text).map_err(|error| Error::Invalid(format!("roomgate.toml: {}", error.message())))?;
-    }
-    // Of a decision and a waiver in the file, the later one holds.
-    let later = decisions.iter().filter(|decision| decision.at > files.own_at);
-    let overruled: BTreeSet<&str> = later.map(|decision| &*decision.finding).collect();
-    layers.remove_waivers(|finding| finding.is_some_and(|finding| overruled.contains(finding)));
+    // A file that was pulled may be older than the experts' last word. Reopening spares a waiver that was written by hand.
+    let mut layers = layered(&[&files.project, &files.own])?;
+    let rulings: BTreeMap<&str, Ruling> =
+        decisions.iter().map(|decision| (&*decision.finding, decision.ruling)).collect();
+    layers.remove_waivers(|finding, was_pulled| {
+        finding.and_then(|id| rulings.get(id)).is_some_and(|ruling| was_pulled || *ruling != Ruling::Open)
+    });
+    layers.remove_groups(&undone);
     let waivers: Vec<Waiver> = decisions.iter().filter(|decision| decision.ruling.excuses()).map(waiver).collect();
     layers.add_entries(&groups, &waivers);
     let text = layers.text();
-    layers.remove_waivers(|_| true);
+    layers.remove_waivers(|_, _| true);
     Ok(RoomRules { text, without_waivers: layers.text() })
 }
 

@@ -5,4 +5,5 @@ mod clients;
 mod crashes;
 mod credentials;
 mod nightly;
+mod rules;
 mod storage;

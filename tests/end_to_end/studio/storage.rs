@@ -68,7 +68,7 @@ async fn push_and_pull(studio: &Studio, owner: &Api) -> Result<String> {
         "the file comes back as it went"
     );
     owner.post(&format!("{second}/decisions"), decision("open", 1)).await?;
-    assert_eq!(owner.gate(&second).await?, "fail", "a later decision overrules the file's waiver");
+    assert_eq!(owner.gate(&second).await?, "fail", "reopening overrules the pulled waiver");
     owner.post(&format!("{second}/decisions"), decision("waived", 2)).await?;
     fs::remove_file(&rules)?;
     assert_eq!(push(8.0)?.0, Some(1));
@@ -104,6 +104,8 @@ async fn push_and_pull(studio: &Studio, owner: &Api) -> Result<String> {
     assert_eq!(files[0]["path"], "room.gltf", "what is not given is kept");
     assert!(owner.bytes(&format!("{project}/files/{}/large.pdf", text(&files[3]["hash"]))).await? == large);
     assert_eq!(owner.gate(&fourth).await?, "fail");
+    owner.upload(&project, "Hall", &[("render", "evening.png", b"a render")]).await?;
+    assert!(push(8.0)?.1.contains("revision 5 "), "the same model keeps its renders");
     let rooms = json!([{"revision": owner.get(&fourth).await?["id"]}]);
     let share = owner.post(&format!("{project}/shares"), json!({"title": "Flat", "rooms": rooms})).await?;
     assert_eq!(owner.get(&format!("/shares/{}", text(&share["id"]))).await?["rooms"][0]["name"], "Hall");

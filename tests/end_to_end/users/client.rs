@@ -54,10 +54,11 @@ async fn he_takes_the_tour_comments_and_signs_off_on_a_phone() -> Result<()> {
         "the designer sees which picture is meant"
     );
 
-    browser.click(".room:last-of-type button", "Sign off this room").await?;
+    browser.click(".whole button", "Sign off the rest").await?;
     browser.submit("dialog", &[]).await?;
     browser.sees(".whole", "1 of 2 rooms signed off").await?;
-    browser.click(".whole button", "Sign off all").await?;
+    browser.sees(".room", "Please put the kettle down").await?;
+    browser.click(".room button", "Sign off this room").await?;
     browser.submit("dialog", &[]).await?;
     browser.sees(".whole", "All rooms are signed off").await?;
     browser.audit("signed off").await?;

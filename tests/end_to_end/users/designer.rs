@@ -7,7 +7,7 @@ use fantoccini::key::Key;
 use serde_json::json;
 
 use super::{CALM, WITH_PICTURES};
-use crate::support::{Browser, MARKUP, PASSWORD, Studio, room_file, text};
+use crate::support::{Browser, MARKUP, PASSWORD, Studio, room_file, text, write_room};
 
 const CHOSEN: &str = ".row[aria-current=true]";
 const AGREES: &str = "agrees exactly";
@@ -24,6 +24,11 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.until("three labels", async || Ok((browser.count(".shown .label").await? == 3).then_some(()))).await?;
     assert!(browser.highlights().await?.len() > 500);
     browser.audit("the whole flat").await?;
+    // Leaving a page while it loads ends its work quietly.
+    for _ in 0..3 {
+        browser.client.back().await?;
+        browser.click("a", "Whole flat").await?;
+    }
     browser.click(".brand", "").await?;
     browser.sees(".waiting", "Needs a verdict").await?;
     browser.audit("the dashboard").await?;
@@ -37,8 +42,10 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.find(".rendered img").await?;
     browser.find(".closeup .detail").await?;
     browser.audit("a finding").await?;
-    browser.press("c").await?;
+    // A change of mind right away is no conflict with herself.
+    browser.press("nkc").await?;
     browser.sees(".decision", "Confirmed").await?;
+    browser.sees(".verdict", "4 errors to fix").await?;
     assert_ne!(browser.find(&format!("{CHOSEN} .message")).await?.text().await?, first, "deciding moves on");
     browser.press("w").await?;
     browser.fill(".reason input", &format!("{MARKUP}{}", Key::Enter)).await?;
@@ -195,6 +202,37 @@ async fn she_joins_uploads_meets_a_colleagues_decision_and_shares_all_without_we
     other.sees(".disagreement", "6 mm and error here; 7 mm and error on the server").await?;
     drop(other);
 
+    // Two rooms at once, each with a texture and a render of its own.
+    let folder = studio.folder.path().join("flat");
+    for room in ["bath", "hall"] {
+        fs::create_dir_all(folder.join(room).join("textures"))?;
+        fs::rename(&write_room(&folder.join(room), "crate", 0.0)?[0], folder.join(format!("{room}/{room}.gltf")))?;
+        fs::write(folder.join(room).join("textures/wall_render.png"), room)?;
+        fs::write(folder.join(format!("render-{room}.png")), room)?;
+    }
+    browser.click(".crumb", "").await?;
+    browser.click("button", "Upload").await?;
+    browser.choose_files("dialog .uploads [webkitdirectory]", &[folder]).await?;
+    browser.sees("dialog", "These become 2 rooms").await?;
+    browser.submit("dialog", &[]).await?;
+    browser.sees(".heading", "3 rooms").await?;
+    let hall = format!(
+        "{project}/revisions/{}",
+        text(&owner.get(&format!("{project}/rooms?name=hall")).await?["items"][0]["revision"])
+    );
+    let files = owner.get(&hall).await?["files"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|file| format!("{} {}", text(&file["role"]), text(&file["path"])))
+        .collect::<Vec<_>>();
+    assert_eq!(
+        files,
+        ["model hall/hall.gltf", "side hall/cube.bin", "side hall/textures/wall_render.png", "render render-hall.png"]
+    );
+    assert_eq!(owner.gate(&hall).await?, "pass");
+
+    browser.client.goto(&studio.url(&address)).await?;
     browser.click("header a", "Share").await?;
     browser.click("dialog .ticks input", "").await?;
     browser.audit("a new link").await?;

@@ -115,7 +115,11 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         }
         let new = NewRevision { room: args.room_of(scene), note: args.note.clone(), files };
         let request = client.request(Method::POST, &format!("/projects/{}/revisions", project.id)).json(&new);
-        pushed.push(client.ask::<Revision>(request).await.with_context(|| scene.display().to_string())?);
+        let answer = client.send(request).await.with_context(|| scene.display().to_string())?;
+        if answer.status() == reqwest::StatusCode::OK {
+            terminal::tell(&format!("{}: nothing has changed, so there is no new revision", scene.display()));
+        }
+        pushed.push(answer.json::<Revision>().await?);
     }
 
     let (deadline, mut code) = (Instant::now() + Duration::from_secs(args.wait.into()), 0);

@@ -33,7 +33,7 @@ pub struct Serving {
     #[command(flatten)]
     address: Address,
     /// The largest file that may be uploaded
-    #[arg(long, value_name = "MB", env = "ROOMGATE_MAX_UPLOAD", default_value_t = 2048)]
+    #[arg(long, value_name = "MB", env = "ROOMGATE_MAX_UPLOAD", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..))]
     max_upload: u32,
     #[command(flatten, next_help_heading = "Jobs")]
     work: Work,
@@ -98,6 +98,10 @@ pub(super) async fn serve(
     let [webhook, smtp, from] = [&night.webhook, &night.smtp, &night.mail_from].map(Option::as_deref);
     let announcer = Announcer::new(&site.origin(), webhook, smtp, from, &night.mail_to)?;
 
+    // Not an error, since a share may be mounted later.
+    if let Some(folder) = night.watch.as_ref().filter(|folder| !folder.is_dir()) {
+        terminal::tell(&format!("the watched folder {} is not there", folder.display()));
+    }
     let store = Store::open(location).await?;
     let (link, advice) = greet(&store, &site).await?;
     let (children, watched) = (worker.children.clone(), night.watch);

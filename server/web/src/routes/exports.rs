@@ -109,7 +109,7 @@ async fn get_bcf(State(app): State<App>, InRevision(_, revision): InRevision) ->
     responses((status = 200, content_type = "text/plain"))
 )]
 async fn get_rules(State(app): State<App>, InRevision(_, revision): InRevision) -> Answer<Response> {
-    Ok((attachment("roomgate.toml", "text/plain; charset=utf-8"), app.store.rules_of(&revision).await?.text)
+    Ok((attachment("roomgate.toml", "text/plain; charset=utf-8"), app.store.rules_of(&revision).await?.to_file())
         .into_response())
 }
 

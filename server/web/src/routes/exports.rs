@@ -19,7 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(get_source))
 }
 
-const ROOM_VIEWS_IN_A_PAGE: usize = 4;
+const ROOM_VIEWS_IN_A_PAGE: usize = 3;
 /// The report's own page allows no more than this.
 const REPORT_POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox allow-modals";
 

@@ -70,7 +70,8 @@ impl Comparison {
         comparison
     }
 
-    /// The findings of `now` that count and are new, have grown, or are graver than they were, as when a waiver has gone.
+    /// The findings of `now` that count and are new, have grown, or are graver than they were,
+    /// as when a waiver has gone.
     pub fn worsened<'a>(&self, earlier: &Report, now: &'a Report) -> Vec<&'a Finding> {
         let severities: BTreeMap<&str, Severity> =
             faults(earlier).map(|finding| (&*finding.id, finding.severity)).collect();

@@ -47,8 +47,10 @@ impl Report {
         let listed = self.objects.binary_search_by(|object| object.key.as_str().cmp(key));
         let class = listed.ok().and_then(|index| self.objects[index].class.as_deref());
         let name = name.to_lowercase();
-        let words: Vec<&str> =
-            name.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() > 1).collect();
+        let words: Vec<&str> = name
+            .split(|letter: char| !letter.is_alphabetic())
+            .filter(|word| word.len() > 1 && *word != "the")
+            .collect();
         let is_shell = |class: &&str| ["wall", "floor", "ceiling"].contains(class);
         let is_generic = |word: &&str| ["cube", "cylinder", "sphere", "plane", "mesh", "node", "object"].contains(word);
         match class {

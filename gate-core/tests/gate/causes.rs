@@ -47,3 +47,15 @@ fn an_id_outlives_a_change_of_amount_and_of_contact_kind() {
     assert_eq!(off_the_floor("cabinet", 0.0), off_the_floor("cabinet", 0.5));
     assert_ne!(off_the_floor("cabinet", 0.0), off_the_floor("cupboard", 0.0));
 }
+
+#[test]
+fn a_client_is_told_without_node_names_or_decimals() {
+    let told = |name: &str, style| {
+        let report = Room::new().with([vase(name).at(3.0, 6.2 * MM, 2.5)]).check(style);
+        report.in_everyday_words(&report.findings[0])
+    };
+    assert_eq!(told("glass_vase.002", Style::Joined), "The glass vase hovers 6 mm above the floor.");
+    assert_eq!(told("Den_sideboard_vase_2", Style::Joined), "The vase hovers 6 mm above the floor.");
+    assert_eq!(told("Cylinder.004", Style::Joined), "The object hovers 6 mm above the floor.");
+    assert_eq!(told("vase", Style::Nameless), "The object hovers 6 mm above the floor.");
+}

@@ -27,18 +27,29 @@ pub fn panel(desk: Desk) -> AnyView {
         let texts: Vec<_> = of(FileRole::Brief).filter(is_text).map(|file| text_of(desk, file)).collect();
         let picture = |file: &File| {
             let [href, url] = [(); 2].map(|()| desk.file_url(&place(file)));
-            view! { <a href=href target="_blank"><img loading="lazy" alt=file.path.clone() src=url /></a> }
+            view! {
+                <a href=href target="_blank">
+                    <img loading="lazy" alt=file.path.clone() src=url />
+                </a>
+            }
         };
         let pictures = |(role, title): (FileRole, &'static str)| {
             let all: Vec<_> = of(role).filter(|file| picture_type(&file.path).is_some()).map(picture).collect();
-            (!all.is_empty()).then(|| view! { <h3>{title}</h3><div class="pictures">{all}</div> })
+            (!all.is_empty()).then(|| {
+                view! {
+                    <h3>{title}</h3>
+                    <div class="pictures">{all}</div>
+                }
+            })
         };
         let files = revision.files.clone();
         let line = move |index: usize| {
             let file = &files[index];
             view! {
                 <li>
-                    <a class="grow" href=desk.file_url(&place(file)) download>{file.path.clone()}</a>
+                    <a class="grow" href=desk.file_url(&place(file)) download>
+                        {file.path.clone()}
+                    </a>
                     <span class="muted">{format!("{} · {}", file.role.label(), words::size(file.size))}</span>
                 </li>
             }
@@ -49,10 +60,24 @@ pub fn panel(desk: Desk) -> AnyView {
             <div class="scroller brief">
                 <div class="speech">{speech(&revision.author, &revision.created_at, note, ().into_any())}</div>
                 <h3>"Brief"</h3>
-                {of(FileRole::Brief).next().is_none().then(|| view! { <p class="muted">"There is none. Upload one as a new revision; the model is kept."</p> })}
+                {of(FileRole::Brief)
+                    .next()
+                    .is_none()
+                    .then(|| {
+                        view! { <p class="muted">"There is none. Upload one as a new revision; the model is kept."</p> }
+                    })}
                 {texts}
-                {[(FileRole::Plan, "Floor plan"), (FileRole::Reference, "References"), (FileRole::Render, "Renders")].map(pictures)}
-                {move || desk.revision.get().map(|revision| remarks("The export may differ from Blender's render", "notes", revision.export_notes.clone()))}
+                {[(FileRole::Plan, "Floor plan"), (FileRole::Reference, "References"), (FileRole::Render, "Renders")]
+                    .map(pictures)}
+                {move || {
+                    desk.revision
+                        .get()
+                        .map(|revision| remarks(
+                            "The export may differ from Blender's render",
+                            "notes",
+                            revision.export_notes.clone(),
+                        ))
+                }}
                 <h3>"Files"</h3>
                 <ul class="files">{paged(revision.files.len(), line)}</ul>
             </div>

@@ -19,29 +19,51 @@ pub fn beside(desk: Desk) -> AnyView {
         desk.pictures.get()?.iter().find(|picture| picture.key == key).cloned()
     });
     let is_marked = RwSignal::new(true);
-    let content = move || {
-        match (picture.get(), desk.run(RunKind::Pictures)) {
+    let content = move || match (picture.get(), desk.run(RunKind::Pictures)) {
         (Some(Picture { file: Some(file), marked, title, renderer, is_clear, .. }), _) => view! {
             <figure class="rendered">
-                <img alt=format!("Close-up: {}", plain(&title)) src=desk.file_url(marked.as_ref().filter(|_| is_marked.get()).unwrap_or(&file)) />
+                <img
+                    alt=format!("Close-up: {}", plain(&title))
+                    src=desk.file_url(marked.as_ref().filter(|_| is_marked.get()).unwrap_or(&file))
+                />
                 <figcaption>
                     <span class="grow">
                         {if renderer == Renderer::Cycles { "Rendered by Cycles" } else { "Rendered close-up" }}
                         {(!is_clear).then_some(" · it is hidden from view")}
                     </span>
-                    {review.steered.read().is_some().then(|| view! { <button class="link" on:click=move |_| review.enter(crate::models::Mode::Orbit)>"Match the camera"</button> })}
-                    <label hidden=marked.is_none()><input type="checkbox" bind:checked=is_marked />"Marked"</label>
+                    {review
+                        .steered
+                        .read()
+                        .is_some()
+                        .then(|| {
+                            view! {
+                                <button class="link" on:click=move |_| review.enter(crate::models::Mode::Orbit)>
+                                    "Match the camera"
+                                </button>
+                            }
+                        })}
+                    <label hidden=marked.is_none()>
+                        <input type="checkbox" bind:checked=is_marked />
+                        "Marked"
+                    </label>
                 </figcaption>
             </figure>
         }
         .into_any(),
         (None, Some(run)) if !run.state.is_over() => waiting(&format!("Rendering the close-ups… {}%", run.progress)),
-        (None, Some(api::Run { error: Some(why), .. })) => problem("No close-ups", &why, Some(Box::new(move || desk.start(RunKind::Pictures)))),
+        (None, Some(api::Run { error: Some(why), .. })) => {
+            problem("No close-ups", &why, Some(Box::new(move || desk.start(RunKind::Pictures))))
+        }
         _ => empty(icon::PICTURE, "No picture", "There is no rendered close-up of this."),
-    }
     };
     let is_shown = move || review.finding().is_some() || picture.read().is_some();
-    view! { <section class="closeup" aria-label="Close-up" hidden=move || !is_shown()>{content}{detail(review)}</section> }.into_any()
+    view! {
+        <section class="closeup" aria-label="Close-up" hidden=move || !is_shown()>
+            {content}
+            {detail(review)}
+        </section>
+    }
+    .into_any()
 }
 
 /// The magnified section through the chosen fault.
@@ -58,7 +80,10 @@ pub fn detail(review: Review) -> AnyView {
                 <figcaption>
                     <b>{if from_above { "Section from above" } else { "Section" }}</b>
                     <span class="faulty">{plain(&finding.object).into_owned()}</span>
-                    {finding.other.as_ref().map(|other| view! { <span class="other">{plain(other).into_owned()}</span> })}
+                    {finding
+                        .other
+                        .as_ref()
+                        .map(|other| view! { <span class="other">{plain(other).into_owned()}</span> })}
                 </figcaption>
             </figure>
         })
@@ -84,5 +109,10 @@ fn outline(outline: &Outline) -> impl IntoView + use<> {
         Role::Other => "other",
         Role::Bystander => "bystander",
     };
-    view! { <g class=style><path class="solid" d=closed /><path class="sheet" d=open /></g> }
+    view! {
+        <g class=style>
+            <path class="solid" d=closed />
+            <path class="sheet" d=open />
+        </g>
+    }
 }

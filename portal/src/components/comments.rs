@@ -12,7 +12,12 @@ pub fn speech(author: &str, at: &str, text: &str, more: AnyView) -> AnyView {
     view! {
         {avatar(author)}
         <div class="grow">
-            <p><b>{author.to_owned()}</b><time class="muted" datetime=at.to_owned() title=words::date(at, true)>{words::ago(at)}</time></p>
+            <p>
+                <b>{author.to_owned()}</b>
+                <time class="muted" datetime=at.to_owned() title=words::date(at, true)>
+                    {words::ago(at)}
+                </time>
+            </p>
             <p class="prose">{text.to_owned()}</p>
             {more}
         </div>
@@ -29,19 +34,50 @@ fn pinned(comments: &[Comment]) -> impl Iterator<Item = (char, &Comment, &Pin)> 
 fn entry(desk: Desk, comment: &Comment, letter: Option<char>) -> AnyView {
     let (path, is_resolved) = (format!("/comments/{}", comment.id), comment.is_resolved);
     let view = comment.pin.clone().zip(letter).map(|(pin, letter)| {
-        view! { <button class="link" on:click=move |_| desk.review.restore(&pin.view)>{format!("Show pin {letter}")}</button> }
+        view! {
+            <button class="link" on:click=move |_| desk.review.restore(&pin.view)>
+                {format!("Show pin {letter}")}
+            </button>
+        }
     });
     let more = view! {
-        {comment.picture.as_ref().map(|file| view! { <img class="quoted" alt="The picture that this is about" src=desk.file_url(file) /> })}
+        {comment
+            .picture
+            .as_ref()
+            .map(|file| view! { <img class="quoted" alt="The picture that this is about" src=desk.file_url(file) /> })}
         <p>
-            <span class="chip">{if comment.is_from_client { "From the client" } else if comment.is_for_client { "The client sees this" } else { "Internal" }}</span>
+            <span class="chip">
+                {if comment.is_from_client {
+                    "From the client"
+                } else if comment.is_for_client {
+                    "The client sees this"
+                } else {
+                    "Internal"
+                }}
+            </span>
             {view}
-            <button class="link" on:click=move |_| desk.send("PATCH", &path, Resolution { is_resolved: !is_resolved })>
+            <button
+                class="link"
+                on:click=move |_| {
+                    desk.send(
+                        "PATCH",
+                        &path,
+                        Resolution {
+                            is_resolved: !is_resolved,
+                        },
+                    )
+                }
+            >
                 {if is_resolved { "Resolved · reopen" } else { "Resolve" }}
             </button>
         </p>
     };
-    view! { <li class="speech" class:resolved=is_resolved>{speech(&comment.author, &comment.at, &comment.text, more.into_any())}</li> }.into_any()
+    view! {
+        <li class="speech" class:resolved=is_resolved>
+            {speech(&comment.author, &comment.at, &comment.text, more.into_any())}
+        </li>
+    }
+    .into_any()
 }
 
 pub fn panel(desk: Desk) -> AnyView {
@@ -73,8 +109,14 @@ pub fn panel(desk: Desk) -> AnyView {
     let fields = view! {
         {area("Comment", "text", "What should the others know?")}
         <div class="inline">
-            <button class="button" type="button" aria-pressed=move || pressed(is_pinning()) on:click=toggle>{icon(icon::COMMENT)}{pin_words}</button>
-            <label class="tick"><input type="checkbox" name="shared" />"Show to the client"</label>
+            <button class="button" type="button" aria-pressed=move || pressed(is_pinning()) on:click=toggle>
+                {icon(icon::COMMENT)}
+                {pin_words}
+            </button>
+            <label class="tick">
+                <input type="checkbox" name="shared" />
+                "Show to the client"
+            </label>
         </div>
     };
     let composer = form(fields.into_any(), "Comment", move |fields| async move {
@@ -90,7 +132,13 @@ pub fn panel(desk: Desk) -> AnyView {
         desk.live.refresh();
         Ok(())
     });
-    view! { <div class="scroller" tabindex="0">{list}</div><div class="composer">{composer}</div> }.into_any()
+    view! {
+        <div class="scroller" tabindex="0">
+            {list}
+        </div>
+        <div class="composer">{composer}</div>
+    }
+    .into_any()
 }
 
 /// The pins of open comments, for the overlay.
@@ -103,7 +151,11 @@ pub fn drawing(desk: Desk, open_panel: impl Fn() + Copy + Send + 'static) -> Any
         };
         view! {
             <g class="pin said" transform=format!("translate({x:.1} {y:.1})") on:click=open>
-                <title>{title}</title><path d="M0 0v-13a12 12 0 1 1 12 13z" /><text x="12" y="-12">{letter}</text>
+                <title>{title}</title>
+                <path d="M0 0v-13a12 12 0 1 1 12 13z" />
+                <text x="12" y="-12">
+                    {letter}
+                </text>
             </g>
         }
     };

@@ -66,11 +66,31 @@ fn reason(deciding: Deciding) -> AnyView {
         deciding.waive(&text.get());
     };
     view! {
-        <form class="reason" on:submit=submit on:keydown=move |event| if event.key() == "Escape" { deciding.asking.set(None) }>
-            <input aria-label="Why it is acceptable" placeholder="Why is it acceptable?" list="reasons" required pattern=".*\\S.*" node_ref=input bind:value=text />
-            <datalist id="reasons">{earlier.into_iter().map(|reason| view! { <option value=reason></option> }).collect_view()}</datalist>
+        <form
+            class="reason"
+            on:submit=submit
+            on:keydown=move |event| {
+                if event.key() == "Escape" {
+                    deciding.asking.set(None)
+                }
+            }
+        >
+            <input
+                aria-label="Why it is acceptable"
+                placeholder="Why is it acceptable?"
+                list="reasons"
+                required
+                pattern=".*\\S.*"
+                node_ref=input
+                bind:value=text
+            />
+            <datalist id="reasons">
+                {earlier.into_iter().map(|reason| view! { <option value=reason></option> }).collect_view()}
+            </datalist>
             <button class="button primary">"Waive"</button>
-            <button class="plain" type="button" aria-label="Cancel" on:click=move |_| deciding.asking.set(None)>{icon(icon::CROSS)}</button>
+            <button class="plain" type="button" aria-label="Cancel" on:click=move |_| deciding.asking.set(None)>
+                {icon(icon::CROSS)}
+            </button>
         </form>
     }
     .into_any()
@@ -81,8 +101,14 @@ pub fn bar(review: Review, deciding: Deciding, to_verdict: impl Fn() + Copy + Se
     let targets = Memo::new(move |_| deciding.targets());
     let button = move |(key, ruling, label): (&'static str, Ruling, &'static str)| {
         view! {
-            <button class="button" aria-keyshortcuts=key disabled=move || targets.read().is_empty() on:click=move |_| deciding.decide(ruling)>
-                {label}<kbd aria-hidden="true">{key.to_uppercase()}</kbd>
+            <button
+                class="button"
+                aria-keyshortcuts=key
+                disabled=move || targets.read().is_empty()
+                on:click=move |_| deciding.decide(ruling)
+            >
+                {label}
+                <kbd aria-hidden="true">{key.to_uppercase()}</kbd>
             </button>
         }
     };
@@ -101,16 +127,30 @@ pub fn bar(review: Review, deciding: Deciding, to_verdict: impl Fn() + Copy + Se
     let has_faults = move || counts.get().is_some_and(|(_, all)| all > 0);
     let controls = move |is_asking| match is_asking {
         true => reason(deciding),
-        false => view! { <div class="choices" hidden=move || !has_faults()>{KEYS.map(button)}</div> }.into_any(),
+        false => view! {
+            <div class="choices" hidden=move || !has_faults()>
+                {KEYS.map(button)}
+            </div>
+        }
+        .into_any(),
     };
     view! {
         <div class="deciding">
-            {keyed(move || deciding.asking.read().is_some(), controls)}
-            <div class="tally">
+            {keyed(move || deciding.asking.read().is_some(), controls)} <div class="tally">
                 <span class="grow">{progress}</span>
-                <button class="link" hidden=move || !can_reopen() on:click=move |_| deciding.decide(Ruling::Open)>"Reopen"</button>
-                <button class="link" hidden=move || !is_done() on:click=move |_| to_verdict()>"On to the verdict"</button>
-                <span class="keys" hidden=is_done><kbd>"↑"</kbd><kbd>"↓"</kbd>" step" <kbd>"?"</kbd>" keys"</span>
+                <button class="link" hidden=move || !can_reopen() on:click=move |_| deciding.decide(Ruling::Open)>
+                    "Reopen"
+                </button>
+                <button class="link" hidden=move || !is_done() on:click=move |_| to_verdict()>
+                    "On to the verdict"
+                </button>
+                <span class="keys" hidden=is_done>
+                    <kbd>"↑"</kbd>
+                    <kbd>"↓"</kbd>
+                    " step"
+                    <kbd>"?"</kbd>
+                    " keys"
+                </span>
             </div>
         </div>
     }
@@ -121,21 +161,33 @@ pub fn agreement(desk: Desk) -> AnyView {
     let line = |tone: &'static str, emblem, text: String| {
         view! { <p class=format!("agreement {tone}")>{icon(emblem)}{text}</p> }.into_any()
     };
-    let shown = move || {
-        match (desk.review.what_if.get(), desk.agreement.get()) {
-        (Some(tolerance), _) => line("warning", icon::SLIDERS, format!("What if the tolerance were {tolerance} mm? Nothing here is saved.")),
+    let shown = move || match (desk.review.what_if.get(), desk.agreement.get()) {
+        (Some(tolerance), _) => {
+            line("warning", icon::SLIDERS, format!("What if the tolerance were {tolerance} mm? Nothing here is saved."))
+        }
         (None, Agreement::Measuring) => line("quiet", icon::CLOCK, "This browser is measuring it again…".into()),
-        (None, Agreement::Same) => line("pass", icon::TICK, "This browser measured it again, and agrees exactly".into()),
-        (None, Agreement::CouldNotMeasure(why)) => line("warning", icon::ALERT, format!("This browser could not measure it: {why}")),
+        (None, Agreement::Same) => {
+            line("pass", icon::TICK, "This browser measured it again, and agrees exactly".into())
+        }
+        (None, Agreement::CouldNotMeasure(why)) => {
+            line("warning", icon::ALERT, format!("This browser could not measure it: {why}"))
+        }
         (None, Agreement::Differs(differences)) => view! {
             <details class="disagreement">
-                <summary>{line("error", icon::ALERT, format!("This browser disagrees in {}", counted(differences.len() as u64, "point")))}</summary>
+                <summary>
+                    {line(
+                        "error",
+                        icon::ALERT,
+                        format!("This browser disagrees in {}", counted(differences.len() as u64, "point")),
+                    )}
+                </summary>
                 {remarks("The stored check may be from another version of roomgate", "notes", differences)}
-                <button class="link" on:click=move |_| desk.start(api::RunKind::Check)>"Have the server check again"</button>
+                <button class="link" on:click=move |_| desk.start(api::RunKind::Check)>
+                    "Have the server check again"
+                </button>
             </details>
         }
         .into_any(),
-    }
     };
     shown.into_any()
 }

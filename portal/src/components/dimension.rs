@@ -33,8 +33,10 @@ pub fn dimension(ends: [[f32; 2]; 2], label: String, reach: f32) -> impl IntoVie
             <path class="leader" d=stroke(middle + side * 13.0, tag) />
             <path class="halo" d=lines.clone() />
             <path class="line" d=lines />
-            <rect x={tag.x - half.x} y={tag.y - half.y} width={2.0 * half.x} height={2.0 * half.y} rx="7" />
-            <text x=tag.x y=tag.y>{label}</text>
+            <rect x=tag.x - half.x y=tag.y - half.y width=2.0 * half.x height=2.0 * half.y rx="7" />
+            <text x=tag.x y=tag.y>
+                {label}
+            </text>
         </g>
     }
 }

@@ -31,7 +31,8 @@ pub fn list(review: Review, deciding: Option<Deciding>) -> AnyView {
         let section = |(heading, items): (String, Vec<Item>)| {
             let checked = checked.clone();
             view! {
-                {(!heading.is_empty()).then(|| view! { <h3>{plain(&heading).into_owned()}<span class="count">{items.len()}</span></h3> })}
+                {(!heading.is_empty())
+                    .then(|| view! { <h3>{plain(&heading).into_owned()}<span class="count">{items.len()}</span></h3> })}
                 <ol>{paged(items.len(), move |index| group(review, deciding, &checked, items[index].clone()))}</ol>
             }
         };
@@ -45,12 +46,18 @@ pub fn list(review: Review, deciding: Option<Deciding>) -> AnyView {
                 aria-expanded=move || pressed(listing.shows_allowed.get())
                 on:click=move |_| listing.shows_allowed.update(|is_shown| *is_shown = !*is_shown)
             >
-                {icon(icon::ONWARD)} "Overlaps allowed as intended" <span class="count">{checked.allowed.len()}</span>
+                {icon(icon::ONWARD)}
+                "Overlaps allowed as intended"
+                <span class="count">{checked.allowed.len()}</span>
             </button>
             {remarks("Assumptions", "notes", report.notes.clone())}
         })
     };
-    view! { {filters(review, deciding)}<div class="scroller findings">{content}</div> }.into_any()
+    view! {
+        {filters(review, deciding)}
+        <div class="scroller findings">{content}</div>
+    }
+    .into_any()
 }
 
 fn selector<T: Copy + PartialEq + Send + Sync + 'static>(
@@ -64,7 +71,12 @@ fn selector<T: Copy + PartialEq + Send + Sync + 'static>(
         _ = known.iter().find(|(_, name)| *name == event_target_value(&event)).map(|(value, _)| chosen.set(*value))
     };
     let first = untrack(&name).unwrap_or_default();
-    view! { <select aria-label=label prop:value=name on:change=changed>{options(all, first)}</select> }.into_any()
+    view! {
+        <select aria-label=label prop:value=name on:change=changed>
+            {options(all, first)}
+        </select>
+    }
+    .into_any()
 }
 
 fn filters(review: Review, deciding: Option<Deciding>) -> AnyView {
@@ -100,7 +112,10 @@ pub fn summary(checked: &Checked) -> AnyView {
     view! {
         <div class="verdict" role="status">
             <span class=format!("emblem {style}")>{icon(emblem)}</span>
-            <div><h2>{title}</h2><p>{facts.join(" · ")}</p></div>
+            <div>
+                <h2>{title}</h2>
+                <p>{facts.join(" · ")}</p>
+            </div>
             <span class=format!("stamp {style}")>{if report.verdict == Verdict::Pass { "Pass" } else { "Fail" }}</span>
         </div>
     }
@@ -110,7 +125,16 @@ pub fn summary(checked: &Checked) -> AnyView {
 pub fn remarks(title: &'static str, style: &'static str, lines: Vec<String>) -> AnyView {
     let count = lines.len();
     let line = move |index: usize| view! { <li>{plain(&lines[index]).into_owned()}</li> }.into_any();
-    (count > 0).then(|| view! { <section class=format!("remarks {style}")><h3>{title}</h3><ul>{paged(count, line)}</ul></section> }).into_any()
+    (count > 0)
+        .then(|| {
+            view! {
+                <section class=format!("remarks {style}")>
+                    <h3>{title}</h3>
+                    <ul>{paged(count, line)}</ul>
+                </section>
+            }
+        })
+        .into_any()
 }
 
 /// A finding with those that share its cause folded beneath it. Choosing one of those unfolds them.
@@ -128,15 +152,25 @@ fn group(review: Review, deciding: Option<Deciding>, checked: &Arc<Checked>, ite
     };
     let members = move || {
         view! {
-            <button class="fold" aria-expanded=move || pressed(is_open.get()) on:click=move |_| is_open.update(|is_open| *is_open = !*is_open)>
-                {icon(icon::ONWARD)} {format!("{count} more with this cause")}
+            <button
+                class="fold"
+                aria-expanded=move || pressed(is_open.get())
+                on:click=move |_| is_open.update(|is_open| *is_open = !*is_open)
+            >
+                {icon(icon::ONWARD)}
+                {format!("{count} more with this cause")}
             </button>
             <ol>{move || is_open.get().then(|| paged(count, member))}</ol>
         }
     };
     let is_fault = lead.severity != Severity::Info || lead.waived.is_some();
     let tick = deciding.filter(|_| is_fault).map(|deciding| decisions::tick(deciding, lead));
-    view! { <li class="group">{tick}{row(review, deciding, lead, &item.headline, item.number)}{(count > 0).then(members)}</li> }.into_any()
+    view! {
+        <li class="group">
+            {tick}{row(review, deciding, lead, &item.headline, item.number)}{(count > 0).then(members)}
+        </li>
+    }
+    .into_any()
 }
 
 fn row(review: Review, deciding: Option<Deciding>, finding: &Finding, text: &str, number: Option<usize>) -> AnyView {
@@ -168,10 +202,17 @@ fn row(review: Review, deciding: Option<Deciding>, finding: &Finding, text: &str
             aria-current=move || pressed(is_chosen.get())
             on:click=move |_| review.select(Some(id.get_value()))
         >
-            <span class="badge" title=severity>{number}<span class="unseen">{severity}</span></span>
+            <span class="badge" title=severity>
+                {number}
+                <span class="unseen">{severity}</span>
+            </span>
             <span class="kind">
                 {finding.kind.label()}
-                {finding.room.as_ref().filter(|_| has_several_rooms(review)).map(|room| view! { <span class="chip">{plain(room).into_owned()}</span> })}
+                {finding
+                    .room
+                    .as_ref()
+                    .filter(|_| has_several_rooms(review))
+                    .map(|room| view! { <span class="chip">{plain(room).into_owned()}</span> })}
             </span>
             <span class="amount">{finding.amount()}</span>
             <span class="message">{plain(text).into_owned()} {status}</span>

@@ -45,8 +45,12 @@ pub fn form<F: Future<Output = http::Answer<()>> + 'static>(
         view! {
             <form class="form" on:submit=submit>
                 {fields}
-                <p class="complaint" role="alert">{failure}</p>
-                <button class="button primary" type="submit" aria-busy=move || pressed(is_busy.get())>{action}</button>
+                <p class="complaint" role="alert">
+                    {failure}
+                </p>
+                <button class="button primary" type="submit" aria-busy=move || pressed(is_busy.get())>
+                    {action}
+                </button>
             </form>
         }
         .into_any()
@@ -55,7 +59,13 @@ pub fn form<F: Future<Output = http::Answer<()>> + 'static>(
 }
 
 pub fn labelled(label: &str, control: AnyView) -> AnyView {
-    view! { <label class="field"><span>{label.to_owned()}</span>{control}</label> }.into_any()
+    view! {
+        <label class="field">
+            <span>{label.to_owned()}</span>
+            {control}
+        </label>
+    }
+    .into_any()
 }
 
 /// `purpose` is what the browser may fill in, such as `email` or `new-password`.
@@ -83,7 +93,13 @@ pub fn area(label: &str, name: &'static str, hint: &'static str) -> AnyView {
 /// Each is a value and its words.
 pub fn options(all: Vec<(String, String)>, chosen: &str) -> AnyView {
     all.into_iter()
-        .map(|(value, words)| view! { <option selected={value == chosen} value=value>{words}</option> })
+        .map(|(value, words)| {
+            view! {
+                <option selected=value == chosen value=value>
+                    {words}
+                </option>
+            }
+        })
         .collect_view()
         .into_any()
 }
@@ -151,7 +167,9 @@ impl Dialog {
                     <dialog node_ref=element aria-labelledby="dialog-title">
                         <h2 id="dialog-title">{title}</h2>
                         {content()}
-                        <button class="plain close" aria-label="Close" on:click=move |_| self.close()>{icon(icon::CROSS)}</button>
+                        <button class="plain close" aria-label="Close" on:click=move |_| self.close()>
+                            {icon(icon::CROSS)}
+                        </button>
                     </dialog>
                 }
                 .into_any()
@@ -175,10 +193,20 @@ pub fn secret(value: String, remark: &str, warning: Option<String>) -> AnyView {
         <div class="form">
             <div class="secret">
                 <input readonly aria-label="To copy" value=value node_ref=input />
-                <button class="button primary" on:click=copy>{move || if is_copied.get() { "Copied" } else { "Copy" }}</button>
+                <button class="button primary" on:click=copy>
+                    {move || if is_copied.get() { "Copied" } else { "Copy" }}
+                </button>
             </div>
             <p class="muted">{remark.to_owned()} " It is shown only this once."</p>
-            {warning.map(|warning| view! { <p class="banner warning" role="alert">{icon(icon::ALERT)}{warning}</p> })}
+            {warning
+                .map(|warning| {
+                    view! {
+                        <p class="banner warning" role="alert">
+                            {icon(icon::ALERT)}
+                            {warning}
+                        </p>
+                    }
+                })}
         </div>
     }
     .into_any()

@@ -5,7 +5,13 @@ use api::{Person, Role};
 use super::prelude::*;
 
 pub fn brand() -> AnyView {
-    view! { <a class="brand" href="/"><span class="logo">{icon(icon::LOGO)}</span><span class="word">"roomgate"</span></a> }.into_any()
+    view! {
+        <a class="brand" href="/">
+            <span class="logo">{icon(icon::LOGO)}</span>
+            <span class="word">"roomgate"</span>
+        </a>
+    }
+    .into_any()
 }
 
 pub fn is_expert(me: &Person) -> bool {
@@ -22,13 +28,29 @@ pub fn avatar(name: &str) -> AnyView {
         .filter_map(|word| word.chars().next().filter(|first| first.is_alphanumeric()))
         .take(2)
         .collect();
-    view! { <span class="avatar" aria-hidden="true">{initials.to_uppercase()}</span> }.into_any()
+    view! {
+        <span class="avatar" aria-hidden="true">
+            {initials.to_uppercase()}
+        </span>
+    }
+    .into_any()
 }
 
 /// Links, each with whether it is the page that is open.
 pub fn tabs(label: &'static str, links: Vec<(String, &'static str, bool)>) -> AnyView {
-    let link = |(href, words, is_open): (String, &'static str, bool)| view! { <a href=href aria-current=is_open.then_some("page")>{words}</a> };
-    view! { <nav class="tabs" aria-label=label>{links.into_iter().map(link).collect_view()}</nav> }.into_any()
+    let link = |(href, words, is_open): (String, &'static str, bool)| {
+        view! {
+            <a href=href aria-current=is_open.then_some("page")>
+                {words}
+            </a>
+        }
+    };
+    view! {
+        <nav class="tabs" aria-label=label>
+            {links.into_iter().map(link).collect_view()}
+        </nav>
+    }
+    .into_any()
 }
 
 /// A button that unfolds a list of links and buttons.
@@ -42,7 +64,16 @@ pub fn menu(label: AnyView, class: &'static str, items: AnyView) -> AnyView {
         }
     };
     view! {
-        <details class="menu" node_ref=details on:focusout=left on:keydown=move |event| if event.key() == "Escape" { fold() }>
+        <details
+            class="menu"
+            node_ref=details
+            on:focusout=left
+            on:keydown=move |event| {
+                if event.key() == "Escape" {
+                    fold()
+                }
+            }
+        >
             <summary class=class>{label}</summary>
             <div on:click=move |_| fold()>{items}</div>
         </details>
@@ -54,12 +85,23 @@ pub fn account_menu(me: &Person) -> AnyView {
     let sign_out =
         |_| notices::attempt(async { http::delete("/session").await.map(|()| _ = location().set_href("/")) });
     let items = view! {
-        <p><b>{me.name.clone()}</b>{me.email.contains('@').then(|| me.email.clone())}</p>
+        <p>
+            <b>{me.name.clone()}</b>
+            {me.email.contains('@').then(|| me.email.clone())}
+        </p>
         <a href="/settings">"Settings"</a>
         <a href="/check">"Check a file without uploading it"</a>
         <button on:click=sign_out>"Sign out"</button>
     };
-    menu(view! { {avatar(&me.name)}<span class="unseen">"Your account"</span> }.into_any(), "plain", items.into_any())
+    menu(
+        view! {
+            {avatar(&me.name)}
+            <span class="unseen">"Your account"</span>
+        }
+        .into_any(),
+        "plain",
+        items.into_any(),
+    )
 }
 
 /// A page that scrolls, under the studio's navigation.
@@ -73,7 +115,10 @@ pub fn studio(me: &Person, content: AnyView) -> AnyView {
         places.iter().filter(|place| place.2).map(|&(href, words, _)| (href.into(), words, is_open(href))).collect();
     view! {
         <div class="app scrolling">
-            <header class="bar">{brand()}{(!links.is_empty()).then(|| tabs("Studio", links))}<span class="spacer"></span>{account_menu(me)}</header>
+            <header class="bar">
+                {brand()}{(!links.is_empty()).then(|| tabs("Studio", links))}<span class="spacer"></span>
+                {account_menu(me)}
+            </header>
             <main class="page">{content}</main>
         </div>
     }
@@ -82,13 +127,28 @@ pub fn studio(me: &Person, content: AnyView) -> AnyView {
 
 /// A page with one card in its middle, for someone who is not signed in.
 pub fn lobby(content: AnyView) -> AnyView {
-    view! { <div class="app lobby"><main><div class="card">{brand()}{content}</div></main></div> }.into_any()
+    view! {
+        <div class="app lobby">
+            <main>
+                <div class="card">{brand()}{content}</div>
+            </main>
+        </div>
+    }
+    .into_any()
 }
 
 pub fn heading(title: &str, remark: String, actions: AnyView) -> AnyView {
     address::set_title(title);
-    view! { <div class="heading"><div><h1>{title.to_owned()}</h1><p class="muted">{remark}</p></div>{actions}</div> }
-        .into_any()
+    view! {
+        <div class="heading">
+            <div>
+                <h1>{title.to_owned()}</h1>
+                <p class="muted">{remark}</p>
+            </div>
+            {actions}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn notice() -> AnyView {
@@ -97,8 +157,14 @@ pub fn notice() -> AnyView {
             view! {
                 <div class="toast" class:failure=notice.is_failure>
                     <p>{plain(&notice.text).into_owned()}</p>
-                    {notice.undo.map(|undo| view! { <button on:click=move |_| _ = undo.try_run(())>"Undo" <kbd>"U"</kbd></button> })}
-                    <button aria-label="Dismiss" on:click=|_| notices::shown().set(None)>{icon(icon::CROSS)}</button>
+                    {notice
+                        .undo
+                        .map(|undo| {
+                            view! { <button on:click=move |_| _ = undo.try_run(())>"Undo" <kbd>"U"</kbd></button> }
+                        })}
+                    <button aria-label="Dismiss" on:click=|_| notices::shown().set(None)>
+                        {icon(icon::CROSS)}
+                    </button>
                 </div>
             }
         })

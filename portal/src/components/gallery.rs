@@ -28,8 +28,15 @@ pub fn gallery(desk: Desk, close: impl Fn() + Copy + Send + Sync + 'static) -> A
         };
         if picture.subject == Subject::Room {
             let href = picture.file.as_ref().map(|file| desk.file_url(file));
-            return view! { <li><a href=href target="_blank">{image}<span>{words::sentence(&title)}</span></a></li> }
-                .into_any();
+            return view! {
+                <li>
+                    <a href=href target="_blank">
+                        {image}
+                        <span>{words::sentence(&title)}</span>
+                    </a>
+                </li>
+            }
+            .into_any();
         }
         let faults = desk.review.checked.read_untracked().as_ref().map_or(0, |checked| {
             checked
@@ -43,7 +50,12 @@ pub fn gallery(desk: Desk, close: impl Fn() + Copy + Send + Sync + 'static) -> A
             desk.review.show_object(key.clone());
             close();
         };
-        view! { <li><button on:click=open>{image}{flag}<span>{title}</span></button></li> }.into_any()
+        view! {
+            <li>
+                <button on:click=open>{image}{flag}<span>{title}</span></button>
+            </li>
+        }
+        .into_any()
     };
     let tiles = move |subject| {
         move || {
@@ -61,12 +73,21 @@ pub fn gallery(desk: Desk, close: impl Fn() + Copy + Send + Sync + 'static) -> A
     view! {
         <section class="gallery" aria-label="Gallery">
             <div class="heading">
-                <div><h2>"Gallery"</h2></div>
+                <div>
+                    <h2>"Gallery"</h2>
+                </div>
                 <input type="search" aria-label="Search the pictures" placeholder="Search" bind:value=search />
-                <button class="button" title="With the scene's own lights and materials. Clients then see these." on:click=move |_| desk.start(RunKind::Render)>
-                    {icon(icon::PICTURE)}"Render with Cycles"
+                <button
+                    class="button"
+                    title="With the scene's own lights and materials. Clients then see these."
+                    on:click=move |_| desk.start(RunKind::Render)
+                >
+                    {icon(icon::PICTURE)}
+                    "Render with Cycles"
                 </button>
-                <button class="plain" aria-label="Close the gallery" on:click=move |_| close()>{icon(icon::CROSS)}</button>
+                <button class="plain" aria-label="Close the gallery" on:click=move |_| close()>
+                    {icon(icon::CROSS)}
+                </button>
             </div>
             {status(RunKind::Render, "Rendering with Cycles")}
             <h3>"Views"</h3>

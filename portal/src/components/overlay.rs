@@ -22,8 +22,15 @@ pub fn overlay(review: Review, under: AnyView) -> AnyView {
         let dots = places.into_iter().map(|[x, y]| view! { <circle cx=x cy=y r="4" /> }).collect_view();
         Some(view! { <g class="measurement">{line}{dots}</g> })
     };
-    view! { <svg class="overlay" aria-hidden="true">{under}{pins::of_findings(review)}{fault}{measurement}</svg> }
-        .into_any()
+    view! {
+        <svg class="overlay" aria-hidden="true">
+            {under}
+            {pins::of_findings(review)}
+            {fault}
+            {measurement}
+        </svg>
+    }
+    .into_any()
 }
 
 /// Between two ends: straight, level and in height.
@@ -42,9 +49,15 @@ pub fn caption(review: Review) -> AnyView {
     view! {
         <div class="caption" hidden=move || text().is_none()>
             <p>{move || text().map(|text| plain(&text).into_owned())}</p>
-            <button aria-label="Previous finding" hidden=move || !is_finding() on:click=move |_| review.step(-1)>{icon(icon::BACK)}</button>
-            <button aria-label="Next finding" hidden=move || !is_finding() on:click=move |_| review.step(1)>{icon(icon::ONWARD)}</button>
-            <button aria-label="Back to the whole room" on:click=move |_| review.select(None)>{icon(icon::CROSS)}</button>
+            <button aria-label="Previous finding" hidden=move || !is_finding() on:click=move |_| review.step(-1)>
+                {icon(icon::BACK)}
+            </button>
+            <button aria-label="Next finding" hidden=move || !is_finding() on:click=move |_| review.step(1)>
+                {icon(icon::ONWARD)}
+            </button>
+            <button aria-label="Back to the whole room" on:click=move |_| review.select(None)>
+                {icon(icon::CROSS)}
+            </button>
         </div>
     }
     .into_any()

@@ -18,7 +18,10 @@ pub fn picker(label: AnyView, class: &'static str, of_folder: bool, take: impl F
             take(files);
         }
     };
-    view! { <label class=class>{label}<input class="unseen" type="file" multiple node_ref=input on:change=chosen /></label> }.into_any()
+    view! {
+        <label class=class>{label}<input class="unseen" type="file" multiple node_ref=input on:change=chosen /></label>
+    }
+    .into_any()
 }
 
 pub fn drop_target(words: &'static str, take: impl Fn(Vec<Chosen>) + Copy + 'static) -> AnyView {
@@ -44,5 +47,10 @@ pub fn drop_target(words: &'static str, take: impl Fn(Vec<Chosen>) + Copy + 'sta
         }),
     ];
     on_cleanup(move || listeners.into_iter().for_each(|listener| listener.remove()));
-    view! { <div class="drop-target" hidden=move || entered.get() == 0>{words}</div> }.into_any()
+    view! {
+        <div class="drop-target" hidden=move || entered.get() == 0>
+            {words}
+        </div>
+    }
+    .into_any()
 }

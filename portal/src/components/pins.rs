@@ -22,7 +22,11 @@ pub fn of_findings(review: Review) -> AnyView {
     let pins = Memo::new(move |_| listed(review).unwrap_or_default());
     let pin = move |(Pin { id, number, headline, severity, .. }, [x, y]): (Pin, [f32; 2])| {
         view! {
-            <g class=format!("pin {severity}") transform=format!("translate({x:.1} {y:.1})") on:click=move |_| review.select(Some(id.clone()))>
+            <g
+                class=format!("pin {severity}")
+                transform=format!("translate({x:.1} {y:.1})")
+                on:click=move |_| review.select(Some(id.clone()))
+            >
                 <title>{headline}</title>
                 <path d="M0 0v-9" />
                 <rect x="-10" y="-28" width="20" height="20" />

@@ -42,9 +42,18 @@ impl Plan {
             let ([left, top], [right, bottom]) = (place([low[0], low[2]])?, place([high[0], high[2]])?);
             let [width, height] = [right - left, bottom - top].map(|side| side.abs() * scale);
             let middle = format!("translate({} {}) rotate({degrees})", left.midpoint(right), top.midpoint(bottom));
-            Some(
-                view! { <image class="plan" href=url transform=middle x={-width / 2.0} y={-height / 2.0} width=width height=height opacity=self.opacity /> },
-            )
+            Some(view! {
+                <image
+                    class="plan"
+                    href=url
+                    transform=middle
+                    x=-width / 2.0
+                    y=-height / 2.0
+                    width=width
+                    height=height
+                    opacity=self.opacity
+                />
+            })
         };
         drawn.into_any()
     }
@@ -67,8 +76,18 @@ impl Plan {
         };
         let is_fitting = RwSignal::new(false);
         let controls = view! {
-            {slider("Floor plan", [0.0, 1.0, 0.05], move || self.opacity.get(), move |opacity, _| self.opacity.set(opacity))}
-            <button aria-pressed=move || pressed(is_fitting.get()) on:click=move |_| is_fitting.update(|is_so| *is_so = !*is_so)>"Align"</button>
+            {slider(
+                "Floor plan",
+                [0.0, 1.0, 0.05],
+                move || self.opacity.get(),
+                move |opacity, _| self.opacity.set(opacity),
+            )}
+            <button
+                aria-pressed=move || pressed(is_fitting.get())
+                on:click=move |_| is_fitting.update(|is_so| *is_so = !*is_so)
+            >
+                "Align"
+            </button>
             <div class="fitting" hidden=move || !is_fitting.get()>
                 {fitting("Size", [0.3, 5.0, 0.002], |fit| &mut fit.scale)}
                 {fitting("Turn", [-180.0, 180.0, 0.5], |fit| &mut fit.degrees)}

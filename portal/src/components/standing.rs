@@ -47,12 +47,33 @@ pub fn trend(errors: &[u64]) -> AnyView {
     let (most, width) = (errors.iter().copied().max().unwrap_or(0).max(3) as f32, 7 * errors.len());
     let bar = |(index, &count): (usize, &u64)| {
         let height = 2.0 + 16.0 * count as f32 / most;
-        view! { <rect class=if count == 0 { "pass" } else { "error" } x={7 * index} y={18.0 - height} width="5" height=height rx="1" /> }
+        view! {
+            <rect
+                class=if count == 0 { "pass" } else { "error" }
+                x=7 * index
+                y=18.0 - height
+                width="5"
+                height=height
+                rx="1"
+            />
+        }
     };
     let words = format!("Errors by revision: {}", errors.iter().map(u64::to_string).collect::<Vec<_>>().join(", "));
     let bars = errors.iter().enumerate().map(bar).collect_view();
-    let chart = view! { <svg width=width height="18" role="img" aria-label=words.clone()>{bars}</svg> };
-    (errors.len() > 1).then(|| view! { <span class="trend" title=words>{chart}</span> }).into_any()
+    let chart = view! {
+        <svg width=width height="18" role="img" aria-label=words.clone()>
+            {bars}
+        </svg>
+    };
+    (errors.len() > 1)
+        .then(|| {
+            view! {
+                <span class="trend" title=words>
+                    {chart}
+                </span>
+            }
+        })
+        .into_any()
 }
 
 pub fn thumbnail(project: &str, file: Option<&String>) -> AnyView {
@@ -69,11 +90,17 @@ pub fn review_url(room: &Room) -> String {
 /// A line of a list that leads to the room's review.
 pub fn room_line(room: &Room, remark: String) -> AnyView {
     view! {
-        <li><a class="line" href=review_url(room)>
-            {thumbnail(&room.project, room.standing.thumbnail.as_ref())}
-            <span class="grow"><b>{room.name.clone()}</b><span class="muted">{remark}</span></span>
-            {trend(&room.trend)}{gate(&room.standing)}
-        </a></li>
+        <li>
+            <a class="line" href=review_url(room)>
+                {thumbnail(&room.project, room.standing.thumbnail.as_ref())}
+                <span class="grow">
+                    <b>{room.name.clone()}</b>
+                    <span class="muted">{remark}</span>
+                </span>
+                {trend(&room.trend)}
+                {gate(&room.standing)}
+            </a>
+        </li>
     }
     .into_any()
 }

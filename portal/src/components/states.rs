@@ -9,11 +9,24 @@ use super::prelude::*;
 const PAGE: usize = 100;
 
 pub fn waiting(text: &str) -> AnyView {
-    view! { <div class="state" role="status"><span class="spinner"></span><p>{text.to_owned()}</p></div> }.into_any()
+    view! {
+        <div class="state" role="status">
+            <span class="spinner"></span>
+            <p>{text.to_owned()}</p>
+        </div>
+    }
+    .into_any()
 }
 
 pub fn empty(emblem: &'static str, title: &str, text: &str) -> AnyView {
-    view! { <div class="state"><span class="emblem quiet">{icon(emblem)}</span><h2>{title.to_owned()}</h2><p>{text.to_owned()}</p></div> }.into_any()
+    view! {
+        <div class="state">
+            <span class="emblem quiet">{icon(emblem)}</span>
+            <h2>{title.to_owned()}</h2>
+            <p>{text.to_owned()}</p>
+        </div>
+    }
+    .into_any()
 }
 
 pub fn problem(title: &str, why: &str, retry: Option<Box<dyn Fn()>>) -> AnyView {
@@ -22,7 +35,14 @@ pub fn problem(title: &str, why: &str, retry: Option<Box<dyn Fn()>>) -> AnyView 
             <span class="emblem error">{icon(icon::ALERT)}</span>
             <h2>{title.to_owned()}</h2>
             <p class="cause">{words::sentence(&plain(why))}</p>
-            {retry.map(|retry| view! { <button class="button" on:click=move |_| retry()>"Try again"</button> })}
+            {retry
+                .map(|retry| {
+                    view! {
+                        <button class="button" on:click=move |_| retry()>
+                            "Try again"
+                        </button>
+                    }
+                })}
         </div>
     }
     .into_any()
@@ -72,7 +92,7 @@ pub fn paged(count: usize, row: impl Fn(usize) -> AnyView + Send + Sync + 'stati
         let rows = move || (0..shown.get().min(count)).map(|index| untrack(|| row(index))).collect::<Vec<_>>();
         view! {
             {rows}
-            <li class="more" hidden={move || shown.get() >= count}>
+            <li class="more" hidden=move || count <= shown.get()>
                 <button class="fold" on:click=move |_| shown.update(|shown| *shown += PAGE)>
                     {move || format!("Show more ({} left)", count.saturating_sub(shown.get()))}
                 </button>

@@ -74,7 +74,12 @@ pub fn slider(
     let moved = move |event: web_sys::Event| {
         _ = event_target_value(&event).parse().map(|value| set(value, event.type_() == "change"))
     };
-    view! { <label>{label}<input type="range" min=least max=most step=step prop:value=value on:input=moved on:change=moved /></label> }.into_any()
+    view! {
+        <label>
+            {label}<input type="range" min=least max=most step=step prop:value=value on:input=moved on:change=moved />
+        </label>
+    }
+    .into_any()
 }
 
 fn settings(review: Review, key: &str) -> AnyView {
@@ -87,25 +92,42 @@ fn settings(review: Review, key: &str) -> AnyView {
                     0
                 }))
             };
-            view! { <span>"Drag to look around, scroll to walk"</span><button on:click=next>"Next spot"{icon(icon::ONWARD)}</button> }.into_any()
+            view! {
+                <span>"Drag to look around, scroll to walk"</span>
+                <button on:click=next>"Next spot"{icon(icon::ONWARD)}</button>
+            }
+            .into_any()
         }
         "s" => {
             let cut = move || review.look.read().section.unwrap_or_default();
             let axis = move |(axis, name): (usize, &'static str)| {
                 let choose = move |_| review.look.update(|look| look.section = Some((axis, 0.5)));
-                view! { <button aria-pressed=move || pressed(cut().0 == axis) on:click=choose>{name}</button> }
+                view! {
+                    <button aria-pressed=move || pressed(cut().0 == axis) on:click=choose>
+                        {name}
+                    </button>
+                }
             };
             let slide = move |share: f64, _| {
                 review.look.update(|look| look.section = look.section.map(|(axis, _)| (axis, share as f32)))
             };
-            view! { {[(1, "Level"), (0, "Across"), (2, "Along")].map(axis)}{slider("Cut", [0.0, 1.0, 0.002], move || cut().1.into(), slide)} }.into_any()
+            view! {
+                {[(1, "Level"), (0, "Across"), (2, "Along")].map(axis)}
+                {slider("Cut", [0.0, 1.0, 0.002], move || cut().1.into(), slide)}
+            }
+            .into_any()
         }
         "m" => {
             let said = move || match distances(&review.measured.read()) {
                 Some([whole, level, height]) => format!("{whole} · {level} level · {height} in height"),
                 None => "Click two points. They snap to corners.".into(),
             };
-            view! { <span class="reading" role="status">{said}</span> }.into_any()
+            view! {
+                <span class="reading" role="status">
+                    {said}
+                </span>
+            }
+            .into_any()
         }
         "t" => {
             let shown = RwSignal::new(review.what_if.get_untracked().unwrap_or_default());
@@ -115,7 +137,11 @@ fn settings(review: Review, key: &str) -> AnyView {
                     review.what_if.set(Some(tolerance));
                 }
             };
-            view! { {slider("Tolerance", [0.5, 30.0, 0.5], move || shown.get(), slide)}<b>{move || format!("{} mm", shown.get())}</b> }.into_any()
+            view! {
+                {slider("Tolerance", [0.5, 30.0, 0.5], move || shown.get(), slide)}
+                <b>{move || format!("{} mm", shown.get())}</b>
+            }
+            .into_any()
         }
         _ => ().into_any(),
     }
@@ -129,8 +155,13 @@ pub fn bar(
 ) -> AnyView {
     let button = move |(key, emblem, name): (&'static str, &'static str, &'static str)| {
         view! {
-            <button title=format!("{name} ({})", words::sentence(key)) aria-pressed=move || is_on(review, key).map(pressed) on:click=move |_| _ = press(review, key)>
-                {icon(emblem)}<span class="name">{name}</span>
+            <button
+                title=format!("{name} ({})", words::sentence(key))
+                aria-pressed=move || is_on(review, key).map(pressed)
+                on:click=move |_| _ = press(review, key)
+            >
+                {icon(emblem)}
+                <span class="name">{name}</span>
             </button>
         }
     };
@@ -148,20 +179,26 @@ pub fn bar(
             review.selected.set(None);
             review.enter(review.mode.get());
         };
-        view! { <button aria-pressed=move || pressed(review.look.read().storey == index) on:click=choose>{format!("Level {}", index + 1)}</button> }
+        view! {
+            <button aria-pressed=move || pressed(review.look.read().storey == index) on:click=choose>
+                {format!("Level {}", index + 1)}
+            </button>
+        }
     };
     let extras = move || {
         let overview = review.overview.get()?;
         Some(view! {
             {(overview.floors.len() > 1).then(|| (0..overview.floors.len()).map(storey).collect_view())}
-            {overview.abridged.then(|| view! { <span>"Too large to draw whole: only objects with findings are shown"</span> })}
+            {overview
+                .abridged
+                .then(|| view! { <span>"Too large to draw whole: only objects with findings are shown"</span> })}
         })
     };
     view! {
         <div class="dock">
-            {["p", "e", "s", "m", "t"].map(tray)}
-            <div class="tools" role="group" aria-label="Ways to look">
-                {TOOLS.into_iter().filter(|(key, ..)| !without.contains(key)).map(button).collect_view()}{extras}
+            {["p", "e", "s", "m", "t"].map(tray)} <div class="tools" role="group" aria-label="Ways to look">
+                {TOOLS.into_iter().filter(|(key, ..)| !without.contains(key)).map(button).collect_view()}
+                {extras}
             </div>
         </div>
     }

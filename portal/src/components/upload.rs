@@ -45,7 +45,10 @@ impl Uploader {
             if is_open() { self.add(files) } else { self.open(files) }
         };
         view! {
-            <button class=class on:click=move |_| self.open(Vec::new())>{icon(icon::UPLOAD)}<span class="word">{label}</span></button>
+            <button class=class on:click=move |_| self.open(Vec::new())>
+                {icon(icon::UPLOAD)}
+                <span class="word">{label}</span>
+            </button>
             {drop_target("Drop to upload", dropped)}
         }
         .into_any()
@@ -79,8 +82,11 @@ impl Uploader {
         };
         view! {
             <li>
-                <span class="grow">{path.clone()}</span><span class="muted">{words::size(file.size() as u64)}</span>
-                <select aria-label=format!("What {path} is") on:change=changed>{options(names.collect(), role.map_or("leave out", FileRole::label))}</select>
+                <span class="grow">{path.clone()}</span>
+                <span class="muted">{words::size(file.size() as u64)}</span>
+                <select aria-label=format!("What {path} is") on:change=changed>
+                    {options(names.collect(), role.map_or("leave out", FileRole::label))}
+                </select>
             </li>
         }
         .into_any()
@@ -92,7 +98,14 @@ impl Uploader {
         let naming = move |rooms: Vec<String>| {
             match (&rooms[..], self.room.get_untracked()) {
             ([_, _, ..], _) => {
-                view! { <p class="muted">{format!("These become {} rooms, named after their files. A picture with a room's name in its own goes to that room.", rooms.len())}</p> }
+                view! {
+                    <p class="muted">
+                        {format!(
+                            "These become {} rooms, named after their files. A picture with a room's name in its own goes to that room.",
+                            rooms.len(),
+                        )}
+                    </p>
+                }
                     .into_any()
             }
             ([name], None) => field("Room. One of the same name gets a new revision", "room", "off", name),
@@ -101,8 +114,12 @@ impl Uploader {
         };
         let fields = view! {
             <div class="uploads">
-                <p><b>"Drop a .glb, .gltf or .blend here"</b></p>
-                <p class="muted">"With its textures, and if you like a roomgate.toml, the brief, a floor plan and renders."</p>
+                <p>
+                    <b>"Drop a .glb, .gltf or .blend here"</b>
+                </p>
+                <p class="muted">
+                    "With its textures, and if you like a roomgate.toml, the brief, a floor plan and renders."
+                </p>
                 <div class="actions">
                     {picker("Choose files".into_any(), "button", false, move |files| self.add(files))}
                     {picker("Choose a folder".into_any(), "button", true, move |files| self.add(files))}

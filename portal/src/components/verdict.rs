@@ -43,7 +43,11 @@ impl Sheet {
                 true => self.change(|mine| _ = mine.checklist.remove(key)),
                 false => self.change(|mine| _ = mine.checklist.insert(key.into(), answer)),
             };
-            view! { <button class=tone title=words aria-label=words aria-pressed=move || pressed(is_given()) on:click=give>{icon(emblem)}</button> }
+            view! {
+                <button class=tone title=words aria-label=words aria-pressed=move || pressed(is_given()) on:click=give>
+                    {icon(emblem)}
+                </button>
+            }
         };
         let others = move || {
             self.others(|theirs| {
@@ -52,8 +56,14 @@ impl Sheet {
         };
         view! {
             <li>
-                <span class="grow"><b>{title}</b><span class="muted">{question}</span><span class="others">{others}</span></span>
-                <span class="segments" role="group" aria-label=title>{ANSWERS.map(button)}</span>
+                <span class="grow">
+                    <b>{title}</b>
+                    <span class="muted">{question}</span>
+                    <span class="others">{others}</span>
+                </span>
+                <span class="segments" role="group" aria-label=title>
+                    {ANSWERS.map(button)}
+                </span>
             </li>
         }
         .into_any()
@@ -67,7 +77,14 @@ impl Sheet {
     ) -> AnyView {
         let button = move |score: u8| {
             let is_given = move || *part(&mut self.mine.get()) == Some(score);
-            view! { <button aria-pressed=move || pressed(is_given()) on:click=move |_| self.change(|mine| *part(mine) = Some(score))>{score}</button> }
+            view! {
+                <button
+                    aria-pressed=move || pressed(is_given())
+                    on:click=move |_| self.change(|mine| *part(mine) = Some(score))
+                >
+                    {score}
+                </button>
+            }
         };
         let mean = move || {
             self.review
@@ -78,8 +95,14 @@ impl Sheet {
         let others = move || self.others(|theirs| part(&mut theirs.clone()).map(|score| score.to_string()));
         view! {
             <li class="rating">
-                <span class="grow"><b>{title}</b><span class="muted">{mean}</span><span class="others">{others}</span></span>
-                <span class="segments" role="group" aria-label=title>{[1, 2, 3, 4, 5].map(button)}</span>
+                <span class="grow">
+                    <b>{title}</b>
+                    <span class="muted">{mean}</span>
+                    <span class="others">{others}</span>
+                </span>
+                <span class="segments" role="group" aria-label=title>
+                    {[1, 2, 3, 4, 5].map(button)}
+                </span>
             </li>
         }
         .into_any()
@@ -107,21 +130,43 @@ impl Sheet {
         let next = move || {
             let revision = desk.revision.get().filter(|revision| revision.standing.outcome.is_some())?;
             Some(match waiting.get()?.items.iter().find(|room| room.id != revision.room) {
-                Some(room) => view! { <a class="button next" href=standing::review_url(room)>{format!("Next: {}", room.name)}{icon(icon::ONWARD)}</a> }.into_any(),
-                None => view! { <a class="button next" href="/">"Nothing else is waiting"{icon(icon::ONWARD)}</a> }.into_any(),
+                Some(room) => view! {
+                    <a class="button next" href=standing::review_url(room)>
+                        {format!("Next: {}", room.name)}
+                        {icon(icon::ONWARD)}
+                    </a>
+                }
+                .into_any(),
+                None => view! {
+                    <a class="button next" href="/">
+                        "Nothing else is waiting"
+                        {icon(icon::ONWARD)}
+                    </a>
+                }
+                .into_any(),
             })
         };
         view! {
             <div class="composer form">
                 {move || desk.revision.get().map(|revision| standing::tags(&revision.standing))}
-                <textarea aria-label="A note with the verdict" rows="2" maxlength="5000" placeholder="A note with the verdict (internal)" bind:value=note></textarea>
-                <div class="choices">
-                    <button class="button" on:click=move |_| give(Outcome::ChangesRequested)>"Request changes"</button>
-                    <button class="button primary" disabled=move || !matches!(gate(), Some(Gate::Pass | Gate::Fail)) on:click=move |_| give(Outcome::Approved)>
+                <textarea
+                    aria-label="A note with the verdict"
+                    rows="2"
+                    maxlength="5000"
+                    placeholder="A note with the verdict (internal)"
+                    bind:value=note
+                ></textarea> <div class="choices">
+                    <button class="button" on:click=move |_| give(Outcome::ChangesRequested)>
+                        "Request changes"
+                    </button>
+                    <button
+                        class="button primary"
+                        disabled=move || !matches!(gate(), Some(Gate::Pass | Gate::Fail))
+                        on:click=move |_| give(Outcome::Approved)
+                    >
                         {move || if gate() == Some(Gate::Fail) { "Approve with errors" } else { "Approve" }}
                     </button>
-                </div>
-                {next}
+                </div> {next}
             </div>
         }
         .into_any()

@@ -64,13 +64,20 @@ pub fn viewport(review: Review, drawing: AnyView, controls: AnyView) -> AnyView 
 
     let is_shown = Memo::new(move |_| review.scenery.get() == Scenery::Shown && review.lens.with(Option::is_some));
     view! {
-        <section class="viewport" class:shown=is_shown class:aiming=move || review.tool.get() != Tool::Select aria-label="3D view">
+        <section
+            class="viewport"
+            class:shown=is_shown
+            class:aiming=move || review.tool.get() != Tool::Select
+            aria-label="3D view"
+        >
             <canvas
                 node_ref=canvas
                 tabindex="0"
                 role="application"
                 aria-label="The room. Arrows turn it, with Shift they move it, plus and minus zoom, and Enter picks what is in the middle."
-                on:focus=move |event| is_tabbed_to.set_value(event_target::<Element>(&event).matches(":focus-visible").unwrap_or(false))
+                on:focus=move |event| {
+                    is_tabbed_to.set_value(event_target::<Element>(&event).matches(":focus-visible").unwrap_or(false))
+                }
                 on:keydown=key
                 on:pointerdown=press
                 on:pointermove=drag
@@ -79,7 +86,10 @@ pub fn viewport(review: Review, drawing: AnyView, controls: AnyView) -> AnyView 
                 on:wheel=wheel
                 on:contextmenu=|event| event.prevent_default()
             ></canvas>
-            <div class="over" hidden=move || !is_shown.get()>{overlay(review, drawing)}{controls}</div>
+            <div class="over" hidden=move || !is_shown.get()>
+                {overlay(review, drawing)}
+                {controls}
+            </div>
             {move || progress(review)}
             {caption(review)}
         </section>
@@ -116,7 +126,10 @@ fn progress(review: Review) -> AnyView {
         }
         .into_any(),
         Scenery::Loading { percent } => view! {
-            <div class="notice"><progress aria-label="Preparing the view" max="100" value=percent></progress><p>"Preparing the view…"</p></div>
+            <div class="notice">
+                <progress aria-label="Preparing the view" max="100" value=percent></progress>
+                <p>"Preparing the view…"</p>
+            </div>
         }
         .into_any(),
         Scenery::Shown => ().into_any(),

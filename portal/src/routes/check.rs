@@ -61,7 +61,9 @@ impl Bench {
             <div class="actions">
                 {picker("Choose files".into_any(), "button primary", false, move |files| self.open_files(files))}
                 {picker("Choose a folder".into_any(), "button", true, move |files| self.open_files(files))}
-                <button class="button sample" on:click=move |_| self.open(Source::sample())>"Try the sample flat"</button>
+                <button class="button sample" on:click=move |_| self.open(Source::sample())>
+                    "Try the sample flat"
+                </button>
             </div>
             <p class="hint">"A .glb, or a .gltf with its side files. Add a roomgate.toml to use your own rules."</p>
         }
@@ -74,25 +76,46 @@ impl Bench {
             Phase::Checked => return None,
             Phase::Checking => view! {
                 {waiting("Measuring every object…")}
-                <div class="actions"><button class="button" on:click=move |_| self.close()>"Cancel"</button></div>
+                <div class="actions">
+                    <button class="button" on:click=move |_| self.close()>
+                        "Cancel"
+                    </button>
+                </div>
             }
             .into_any(),
-            Phase::Failed(why) => view! { {problem("This could not be checked", &why, None)}{self.choices()} }.into_any(),
+            Phase::Failed(why) => view! {
+                {problem("This could not be checked", &why, None)}
+                {self.choices()}
+            }.into_any(),
             Phase::Empty => view! {
                 <svg class="sketch" viewBox="0 0 220 130" aria-hidden="true">
                     <path class="table" d="M20 92h180v7H20zM38 99v28M182 99v28" />
                     <ellipse class="shadow" cx="90" cy="92" rx="20" ry="2" />
-                    <path class="vase" d="M81 10h18c0 10-4 12-3 19 1 6 13 11 13 27 0 10-4 18-7 20H78c-3-2-7-10-7-20 0-16 12-21 13-27 1-7-3-9-3-19z" />
+                    <path
+                        class="vase"
+                        d="M81 10h18c0 10-4 12-3 19 1 6 13 11 13 27 0 10-4 18-7 20H78c-3-2-7-10-7-20 0-16 12-21 13-27 1-7-3-9-3-19z"
+                    />
                     <path class="measure" d="M108 76h22M124 76v16m-3-3 3 3 3-3m-6-10 3-3 3 3" />
-                    <text x="136" y="86">"6.2 mm"</text>
+                    <text x="136" y="86">
+                        "6.2 mm"
+                    </text>
                 </svg>
                 <h2>"Drop a room here"</h2>
-                <p>"See what floats, overlaps or is the wrong size, to the millimetre. The file never leaves this device."</p>
+                <p>
+                    "See what floats, overlaps or is the wrong size, to the millimetre. The file never leaves this device."
+                </p>
                 {self.choices()}
             }
             .into_any(),
         };
-        Some(view! { <section class="welcome"><div class="card">{content}</div></section> }.into_any())
+        Some(
+            view! {
+                <section class="welcome">
+                    <div class="card">{content}</div>
+                </section>
+            }
+            .into_any(),
+        )
     }
 }
 
@@ -105,7 +128,12 @@ fn download(review: Review) -> Option<AnyView> {
     let (href, file) =
         (url.clone(), format!("{}.roomgate.json", name.trim_end_matches(".glb").trim_end_matches(".gltf")));
     on_cleanup(move || _ = Url::revoke_object_url(&url));
-    let link = view! { <a class="button download" href=href download=file title="Download the report as JSON">{icon(icon::DOWNLOAD)}<span class="word">"Report"</span></a> };
+    let link = view! {
+        <a class="button download" href=href download=file title="Download the report as JSON">
+            {icon(icon::DOWNLOAD)}
+            <span class="word">"Report"</span>
+        </a>
+    };
     Some(link.into_any())
 }
 
@@ -130,20 +158,39 @@ pub fn page() -> AnyView {
     view! {
         <div class="app">
             <header class="bar">
-                {frame::brand()}
-                <h1>{name}</h1>
-                <span class="chip" hidden=move || !has_rules()>"Your own rules"</span>
-                <span class="spacer"></span>
+                {frame::brand()} <h1>{name}</h1> <span class="chip" hidden=move || !has_rules()>
+                    "Your own rules"
+                </span> <span class="spacer"></span>
                 <span class="privacy">{icon(icon::LOCK)} "Checked on this device, never uploaded"</span>
                 {move || download(review)}
-                {picker(view! { {icon(icon::OPEN)}<span class="word">"Open"</span> }.into_any(), "button", false, move |files| bench.open_files(files))}
+                {picker(
+                    view! {
+                        {icon(icon::OPEN)}
+                        <span class="word">"Open"</span>
+                    }
+                        .into_any(),
+                    "button",
+                    false,
+                    move |files| bench.open_files(files),
+                )}
             </header>
             <main class="workspace">
-                <div class="stage" inert=move || !is_checked()>{viewport(review, ().into_any(), controls.into_any())}{closeup::detail(review)}</div>
+                <div class="stage" inert=move || !is_checked()>
+                    {viewport(review, ().into_any(), controls.into_any())}
+                    {closeup::detail(review)}
+                </div>
                 <div class="panel" hidden=move || !is_checked()>
                     {move || review.checked.get().map(|checked| findings::summary(&checked))}
                     {findings::list(review, None)}
-                    <p class="tally"><span class="keys"><kbd>"↑"</kbd><kbd>"↓"</kbd>" step through" <kbd>"Esc"</kbd>" whole room"</span></p>
+                    <p class="tally">
+                        <span class="keys">
+                            <kbd>"↑"</kbd>
+                            <kbd>"↓"</kbd>
+                            " step through"
+                            <kbd>"Esc"</kbd>
+                            " whole room"
+                        </span>
+                    </p>
                 </div>
                 {move || bench.welcome()}
             </main>

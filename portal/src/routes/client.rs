@@ -1,10 +1,11 @@
 //! What a client sees, most likely on a phone: a tour of each room, comments, and signing off.
 
-use api::{NewRemark, NewSignOff, Outcome, Presentation, PresentedRoom, Secret, SignedRoom, Stop};
+use api::{NewRemark, NewSignOff, Outcome, Presentation, PresentedRoom, Secret, SignedRoom};
 
 use crate::components::comments::speech;
 use crate::components::forms::{Dialog, Fields, area, field, form};
 use crate::components::prelude::*;
+use crate::components::tour::tour;
 use crate::components::{frame, standing};
 
 const NAME_KEY: &str = "roomgate-name";
@@ -39,7 +40,11 @@ impl Visit {
         self.dialog.open(title, move || {
             let name = storage().and_then(|storage| storage.get_item(NAME_KEY).ok()?).unwrap_or_default();
             form(
-                view! { {fields()}{(!is_known).then(|| field("Your name", "name", "name", &name))} }.into_any(),
+                view! {
+                    {fields()}
+                    {(!is_known).then(|| field("Your name", "name", "name", &name))}
+                }
+                .into_any(),
                 action,
                 move |fields| {
                     storage().filter(|_| !is_known).map(|storage| storage.set_item(NAME_KEY, &fields.text("name")));
@@ -60,7 +65,11 @@ impl Visit {
     fn comment(self, room: PresentedRoom, picture: Option<String>) {
         let url = picture.as_ref().map(|file| self.picture(&room, file));
         let fields = move || {
-            view! { {url.map(|url| view! { <img class="quoted" alt="The picture that you are commenting on" src=url /> })}{area("Your comment", "text", "")} }.into_any()
+            view! {
+                {url.map(|url| view! { <img class="quoted" alt="The picture that you are commenting on" src=url /> })}
+                {area("Your comment", "text", "")}
+            }
+            .into_any()
         };
         let title = format!("Comment on {}", room.name);
         self.ask(&title, fields, ["Send", "/remarks"], move |fields| NewRemark {
@@ -88,7 +97,13 @@ impl Visit {
             .collect::<Vec<_>>();
         self.ask(
             title,
-            move || view! { <p>{lead}</p>{area(label, "note", hint)} }.into_any(),
+            move || {
+                view! {
+                    <p>{lead}</p>
+                    {area(label, "note", hint)}
+                }
+                .into_any()
+            },
             [action, "/sign-offs"],
             move |fields| NewSignOff {
                 name: fields.text("name"),
@@ -97,52 +112,6 @@ impl Visit {
                 note: fields.text("note"),
             },
         );
-    }
-
-    /// `at` is the stop that is in view.
-    fn tour(self, room: PresentedRoom, at: RwSignal<usize>) -> AnyView {
-        let (strip, count) = (NodeRef::<leptos::html::Ol>::new(), room.tour.len());
-        if count == 0 {
-            return waiting("The pictures are being made…");
-        }
-        let slide = |stop: &Stop| match &stop.picture {
-            Some(file) => {
-                view! { <li><img loading="lazy" alt=stop.caption.clone() src=self.picture(&room, file) /></li> }
-                    .into_any()
-            }
-            None => view! { <li><span class="thumb">{icon(icon::PICTURE)}</span></li> }.into_any(),
-        };
-        let (slides, label, stops) = (
-            room.tour.iter().map(slide).collect_view(),
-            format!("Pictures of {}", room.name),
-            StoredValue::new(room.tour.clone()),
-        );
-        let scrolled = move |_| {
-            _ = strip
-                .get()
-                .map(|strip| at.set((strip.scroll_left() as f32 / strip.client_width().max(1) as f32).round() as usize))
-        };
-        let go = move |to: usize| _ = strip.get().map(|strip| strip.set_scroll_left(to as i32 * strip.client_width()));
-        let caption = move || {
-            let stop = stops.read_value().get(at.get())?.clone();
-            Some(
-                view! { {stop.is_finding.then(|| standing::tag("warning", icon::EYE, "Worth knowing".into()))}<span>{stop.caption}</span> },
-            )
-        };
-        let findings = room.tour.iter().enumerate().filter(|(_, stop)| stop.is_finding);
-        let findings: Vec<_> = findings.map(|(index, stop)| view! { <li><button on:click=move |_| go(index)>{icon(icon::EYE)}{stop.caption.clone()}</button></li> }).collect();
-        view! {
-            <div class="tour">
-                <ol tabindex="0" aria-label=label node_ref=strip on:scroll=scrolled>{slides}</ol>
-                <div class="guide">
-                    <button class="button" aria-label="Previous picture" on:click=move |_| go((at.get() + count - 1) % count)>{icon(icon::BACK)}</button>
-                    <p class="grow" aria-live="polite">{caption}<span class="muted">{move || format!("{} of {count}", at.get() + 1)}</span></p>
-                    <button class="button" aria-label="Next picture" on:click=move |_| go((at.get() + 1) % count)>{icon(icon::ONWARD)}</button>
-                </div>
-            </div>
-            {(!findings.is_empty()).then(|| view! { <h3>"Worth knowing"</h3><ul class="known">{findings}</ul> })}
-        }
-        .into_any()
     }
 
     fn section(self, index: usize, is_preview: bool) -> AnyView {
@@ -172,13 +141,39 @@ impl Visit {
         let answer = move |outcome| move |_| self.answer(room.get().into_iter().collect(), outcome);
         view! {
             <section class="room">
-                <div class="inline">{move || room.get().map(|room| view! { <h2 class="grow">{room.name.clone()}</h2>{state(&room)} })}</div>
-                {keyed(pictures, move |_| room.get_untracked().map(|room| self.tour(room, at)).into_any())}
+                <div class="inline">
+                    {move || {
+                        room.get()
+                            .map(|room| {
+                                view! {
+                                    <h2 class="grow">{room.name.clone()}</h2>
+                                    {state(&room)}
+                                }
+                            })
+                    }}
+                </div>
+                {keyed(
+                    pictures,
+                    move |_| {
+                        room.get_untracked().map(|room| tour(&room, at, |file| self.picture(&room, file))).into_any()
+                    },
+                )}
                 {talk}
                 <fieldset class="answers" disabled=is_preview>
-                    <button class="button comment" on:click=comment>{icon(icon::COMMENT)}"Comment"</button>
-                    <button class="button changes" on:click=answer(Outcome::ChangesRequested)>"Ask for changes"</button>
-                    <button class="button primary" hidden=move || room.get().is_some_and(|room| is_signed(&room)) on:click=answer(Outcome::Approved)>"Sign off this room"</button>
+                    <button class="button comment" on:click=comment>
+                        {icon(icon::COMMENT)}
+                        "Comment"
+                    </button>
+                    <button class="button changes" on:click=answer(Outcome::ChangesRequested)>
+                        "Ask for changes"
+                    </button>
+                    <button
+                        class="button primary"
+                        hidden=move || room.get().is_some_and(|room| is_signed(&room))
+                        on:click=answer(Outcome::Approved)
+                    >
+                        "Sign off this room"
+                    </button>
                 </fieldset>
             </section>
         }
@@ -207,18 +202,27 @@ impl Visit {
                 format!("{signed} of {all} rooms signed off")
             };
             let sign = move |_| self.answer(open.clone(), Outcome::Approved);
-            Some(
-                view! { <footer class="whole"><p class="grow">{tally}</p><button class="button primary" hidden=is_settled disabled=is_preview on:click=sign>{action}</button></footer> },
-            )
+            Some(view! {
+                <footer class="whole">
+                    <p class="grow">{tally}</p>
+                    <button class="button primary" hidden=is_settled disabled=is_preview on:click=sign>
+                        {action}
+                    </button>
+                </footer>
+            })
         };
         view! {
             <div class="app scrolling client">
                 <main>
-                    {is_preview.then(|| view! { <p class="banner quiet">{icon(icon::EYE)}"Preview: this is all that the client sees. Only they can answer."</p> })}
-                    <p class="muted">{format!("From {}", first.author)}</p>
-                    <h1>{first.title.clone()}</h1>
-                    <p class="prose">{first.message.clone()}</p>
-                    {keyed(revisions, sections)}
+                    {is_preview
+                        .then(|| {
+                            view! {
+                                <p class="banner quiet">
+                                    {icon(icon::EYE)}"Preview: this is all that the client sees. Only they can answer."
+                                </p>
+                            }
+                        })} <p class="muted">{format!("From {}", first.author)}</p> <h1>{first.title.clone()}</h1>
+                    <p class="prose">{first.message.clone()}</p> {keyed(revisions, sections)}
                 </main>
                 {whole}
                 {self.dialog.view()}

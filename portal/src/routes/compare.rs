@@ -30,9 +30,12 @@ fn card(project: &str, revisions: &[String; 2], difference: &Difference, tone: &
     };
     let picture = |(file, side): (&Option<String>, &'static str)| {
         let url = http::url(&format!("/projects/{project}/files/{}", file.as_ref()?));
-        Some(
-            view! { <figure><img loading="lazy" alt=format!("{side}: {}", plain(&difference.text)) src=url /><figcaption>{side}</figcaption></figure> },
-        )
+        Some(view! {
+            <figure>
+                <img loading="lazy" alt=format!("{side}: {}", plain(&difference.text)) src=url />
+                <figcaption>{side}</figcaption>
+            </figure>
+        })
     };
     let holder = &revisions
         [usize::from(!matches!(difference.change, Change::Fixed | Change::ObjectRemoved | Change::NotChecked))];
@@ -43,7 +46,10 @@ fn card(project: &str, revisions: &[String; 2], difference: &Difference, tone: &
     view! {
         <li class="difference">
             <div>{[(&difference.before, "Before"), (&difference.after, "After")].map(picture)}</div>
-            <p>{standing::tag(tone, emblem, change.into())}<span class="grow">{plain(&difference.text).into_owned()}</span>{link}</p>
+            <p>
+                {standing::tag(tone, emblem, change.into())}
+                <span class="grow">{plain(&difference.text).into_owned()}</span>{link}
+            </p>
         </li>
     }
     .into_any()
@@ -54,14 +60,30 @@ fn sections(project: StoredValue<String>, revisions: StoredValue<[String; 2]>, a
         return empty(icon::TICK, "No difference", "Nothing has moved, and neither revision has a finding.");
     }
     let of = |changes: &[Change]| all.iter().filter(|each| changes.contains(&each.change)).cloned().collect::<Vec<_>>();
-    let figure = |(title, tone, changes)| view! { <li class=tone><b>{of(changes).len()}</b>{title}</li> };
+    let figure = |(title, tone, changes)| {
+        view! {
+            <li class=tone>
+                <b>{of(changes).len()}</b>
+                {title}
+            </li>
+        }
+    };
     let section = |(title, tone, changes): (&'static str, &'static str, _)| {
         let listed = of(changes);
         let count = listed.len();
         let card = move |index: usize| card(&project.read_value(), &revisions.read_value(), &listed[index], tone);
-        (count > 0).then(|| view! { <h2>{title}<span class="count">{count}</span></h2><ul class="differences">{paged(count, card)}</ul> })
+        (count > 0).then(|| {
+            view! {
+                <h2>{title}<span class="count">{count}</span></h2>
+                <ul class="differences">{paged(count, card)}</ul>
+            }
+        })
     };
-    view! { <ul class="figures">{SECTIONS.map(figure)}</ul>{SECTIONS.map(section)} }.into_any()
+    view! {
+        <ul class="figures">{SECTIONS.map(figure)}</ul>
+        {SECTIONS.map(section)}
+    }
+    .into_any()
 }
 
 pub fn page(me: &Person, project: &str, later: &str, earlier: &str) -> AnyView {
@@ -89,11 +111,21 @@ pub fn page(me: &Person, project: &str, later: &str, earlier: &str) -> AnyView {
                 address::go(&format!("/p/{}/r/{}/since/{}", project.get_value(), pair[1], pair[0]));
             };
             let named = all.iter().map(|each| (each.id.clone(), format!("Revision {}", each.number))).collect();
-            view! { <select aria-label={["Before", "After"][side]} on:change=changed>{options(named, &pair.read_value()[side])}</select> }
+            view! {
+                <select aria-label=["Before", "After"][side] on:change=changed>
+                    {options(named, &pair.read_value()[side])}
+                </select>
+            }
         };
         let back = format!("/p/{}/r/{}", project.get_value(), pair.read_value()[1]);
-        let actions =
-            view! { {choice(0)}{icon(icon::ONWARD)}{choice(1)}<a class="button" href=back>"Back to the review"</a> };
+        let actions = view! {
+            {choice(0)}
+            {icon(icon::ONWARD)}
+            {choice(1)}
+            <a class="button" href=back>
+                "Back to the review"
+            </a>
+        };
         Some(frame::heading(
             &all.first()?.room_name,
             "Both are measured under the later one's rules, without waivers.".into(),
@@ -113,5 +145,12 @@ pub fn page(me: &Person, project: &str, later: &str, earlier: &str) -> AnyView {
             })
         })
     });
-    frame::studio(me, view! { {heading}{content} }.into_any())
+    frame::studio(
+        me,
+        view! {
+            {heading}
+            {content}
+        }
+        .into_any(),
+    )
 }

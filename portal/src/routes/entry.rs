@@ -22,7 +22,10 @@ pub fn by_session(me: StoredValue<Option<Person>>) -> AnyView {
 
 fn sign_in() -> AnyView {
     address::set_title("Sign in");
-    let fields = view! { {field("E-mail address", "email", "email", "")}{field("Password", "password", "current-password", "")} };
+    let fields = view! {
+        {field("E-mail address", "email", "email", "")}
+        {field("Password", "password", "current-password", "")}
+    };
     let form = form(fields.into_any(), "Sign in", async |fields| {
         http::send("POST", "/session", &SignIn { email: fields.text("email"), password: fields.text("password") })
             .await
@@ -31,8 +34,15 @@ fn sign_in() -> AnyView {
     let content = view! {
         <h1>"Sign in"</h1>
         {form}
-        <p class="hint">"Forgotten your password? An owner can make you a link, and so can " <code>"roomgate recover"</code> " on the server. New here? Open the link that you were sent, or that the server printed."</p>
-        <p class="hint"><a href="/check">"Check a file without an account"</a> " · " <a href="/check?sample">"See a sample flat"</a></p>
+        <p class="hint">
+            "Forgotten your password? An owner can make you a link, and so can " <code>"roomgate recover"</code>
+            " on the server. New here? Open the link that you were sent, or that the server printed."
+        </p>
+        <p class="hint">
+            <a href="/check">"Check a file without an account"</a>
+            " · "
+            <a href="/check?sample">"See a sample flat"</a>
+        </p>
     };
     lobby(content.into_any())
 }
@@ -60,18 +70,51 @@ pub fn by_link() -> AnyView {
     let content = info.show(move |info| {
         let (title, words, action) = match (info.purpose, &info.email) {
             (Purpose::Demo, _) => return waiting("Opening the demo…"),
-            (Purpose::FirstOwner, _) => ("Set up your studio", "You will be its owner, and can invite the others.".into(), "Create the account"),
+            (Purpose::FirstOwner, _) => {
+                ("Set up your studio", "You will be its owner, and can invite the others.".into(), "Create the account")
+            }
             (_, Some(email)) => ("Set a new password", format!("For {email}."), "Save and sign in"),
             (_, None) => ("You are invited", "Choose how you will sign in.".into(), "Join"),
         };
         let fields = view! {
-            {info.email.is_none().then(|| view! { {field("Your name", "name", "name", "")}{field("E-mail address", "email", "email", "")} })}
-            {field(&format!("Password, of {} characters or more", api::SHORTEST_PASSWORD), "password", "new-password", "")}
+            {info
+                .email
+                .is_none()
+                .then(|| {
+                    view! {
+                        {field("Your name", "name", "name", "")}
+                        {field("E-mail address", "email", "email", "")}
+                    }
+                })}
+            {field(
+                &format!("Password, of {} characters or more", api::SHORTEST_PASSWORD),
+                "password",
+                "new-password",
+                "",
+            )}
         };
         let form = form(fields.into_any(), action, move |fields| {
-            redeem(Redemption { name: fields.text("name"), email: fields.text("email"), password: fields.text("password"), secret: String::new() })
+            redeem(Redemption {
+                name: fields.text("name"),
+                email: fields.text("email"),
+                password: fields.text("password"),
+                secret: String::new(),
+            })
         });
-        view! { <h1>{title}</h1><p>{words}</p>{form} }.into_any()
+        view! {
+            <h1>{title}</h1>
+            <p>{words}</p>
+            {form}
+        }
+        .into_any()
     });
-    lobby(view! { {content}<p class="hint"><a href="/">"Sign in with a password"</a></p> }.into_any())
+    lobby(
+        view! {
+            {content}
+            <p class="hint">
+                <a href="/">"Sign in with a password"</a>
+            </p>
+        }
+        .into_any(),
+    )
 }

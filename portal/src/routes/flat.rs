@@ -44,9 +44,17 @@ pub fn page(me: &Person, project: &str) -> AnyView {
         let place =
             move || review.lens.get()?.place([low[0].midpoint(high[0]), low[1] + 1.2, low[2].midpoint(high[2])]);
         let along = move |axis: usize| move || format!("{}px", place().map_or(-999.0, |place| place[axis]));
-        view! { <a class="label" tabindex="-1" href=standing::review_url(&room) style:left=along(0) style:top=along(1)>{room.name.clone()}{standing::gate(&room.standing)}</a> }
+        view! {
+            <a class="label" tabindex="-1" href=standing::review_url(&room) style:left=along(0) style:top=along(1)>
+                {room.name.clone()}
+                {standing::gate(&room.standing)}
+            </a>
+        }
     };
-    let controls = view! { {move || labels.get().into_iter().map(label).collect_view()}{tools::bar(review, TOOLS_LEFT_OUT, Arc::new(|| None))} };
+    let controls = view! {
+        {move || labels.get().into_iter().map(label).collect_view()}
+        {tools::bar(review, TOOLS_LEFT_OUT, Arc::new(|| None))}
+    };
     let list = rooms.show(|rooms| {
         if rooms.is_empty() {
             return empty(icon::WALLS, "No rooms yet", "Upload some, and they stand here together.");
@@ -54,18 +62,24 @@ pub fn page(me: &Person, project: &str) -> AnyView {
         let remark = (rooms.len() > MOST_ROOMS)
             .then(|| view! { <p class="sound">{format!("The view shows the first {MOST_ROOMS} rooms.")}</p> });
         let line = |room: &Room| standing::room_line(room, format!("Revision {}", room.number));
-        view! { {remark}<ul>{paged(rooms.len(), move |index| line(&rooms[index]))}</ul> }.into_any()
+        view! {
+            {remark}
+            <ul>{paged(rooms.len(), move |index| line(&rooms[index]))}</ul>
+        }
+        .into_any()
     });
     view! {
         <div class="app">
             <header class="bar">
-                {frame::brand()}
-                <a class="crumb" href=format!("/p/{project}")>{move || named.get().map_or("Project".into(), |project| project.name.clone())}</a>
-                <h1>"Whole flat"</h1><span class="spacer"></span>{frame::account_menu(me)}
+                {frame::brand()} <a class="crumb" href=format!("/p/{project}")>
+                    {move || named.get().map_or("Project".into(), |project| project.name.clone())}
+                </a> <h1>"Whole flat"</h1><span class="spacer"></span>{frame::account_menu(me)}
             </header>
             <main class="workspace">
                 <div class="stage flat">{viewport(review, ().into_any(), controls.into_any())}</div>
-                <div class="panel"><div class="scroller">{list}</div></div>
+                <div class="panel">
+                    <div class="scroller">{list}</div>
+                </div>
             </main>
         </div>
     }

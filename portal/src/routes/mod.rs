@@ -23,7 +23,10 @@ use crate::components::prelude::*;
 pub fn App() -> impl IntoView {
     address::follow_links();
     let me = StoredValue::new(None::<Person>);
-    view! { {keyed(address::visit, move |_| page(me))}{frame::notice()} }
+    view! {
+        {keyed(address::visit, move |_| page(me))}
+        {frame::notice()}
+    }
 }
 
 /// `me` is asked for only once, by the first page that needs it.
@@ -57,7 +60,11 @@ fn page(me: StoredValue<Option<Person>>) -> AnyView {
             let title = frame::heading("No such page", String::new(), ().into_any());
             frame::studio(
                 me,
-                view! { {title}{empty(icon::ALERT, "Nothing to see here", "The link may be cut short.")} }.into_any(),
+                view! {
+                    {title}
+                    {empty(icon::ALERT, "Nothing to see here", "The link may be cut short.")}
+                }
+                .into_any(),
             )
         }
     }

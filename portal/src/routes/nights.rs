@@ -13,14 +13,32 @@ fn line(line: &DigestLine) -> AnyView {
         .map(|detail| view! { <span class="muted">{plain(&detail).into_owned()}</span> })
         .collect_view();
     let title = plain(&format!("{} / {}", line.project_name, line.room_name)).into_owned();
-    view! { <li><a class="line" href=href><span class="grow"><b>{title}</b>{details}</span>{line.revision.is_some().then(|| icon(icon::ONWARD))}</a></li> }.into_any()
+    view! {
+        <li>
+            <a class="line" href=href>
+                <span class="grow">
+                    <b>{title}</b>
+                    {details}
+                </span>
+                {line.revision.is_some().then(|| icon(icon::ONWARD))}
+            </a>
+        </li>
+    }
+    .into_any()
 }
 
 fn digest(digest: &Digest) -> AnyView {
     let section = |(title, lines): (&'static str, &[DigestLine])| {
         let lines = lines.to_vec();
         let count = lines.len();
-        (count > 0).then(|| view! { <section><h3>{title}<span class="count">{count}</span></h3><ul class="lines">{paged(count, move |index| line(&lines[index]))}</ul></section> })
+        (count > 0).then(|| {
+            view! {
+                <section>
+                    <h3>{title}<span class="count">{count}</span></h3>
+                    <ul class="lines">{paged(count, move |index| line(&lines[index]))}</ul>
+                </section>
+            }
+        })
     };
     let is_quiet = digest.sections().iter().all(|(_, lines)| lines.is_empty());
     let (tone, emblem) = if is_quiet { ("pass", icon::TICK) } else { ("error", icon::ALERT) };
@@ -31,15 +49,32 @@ fn digest(digest: &Digest) -> AnyView {
         ("warning", unmeasured, "Not measured"),
         ("quiet", digest.improved, "Improved"),
     ];
-    let progress = (digest.pending > 0).then(|| view! { <progress aria-label="Rooms checked" max=digest.rooms value={digest.rooms - digest.pending}></progress> });
+    let progress = (digest.pending > 0).then(|| view! { <progress aria-label="Rooms checked" max=digest.rooms value=digest.rooms - digest.pending></progress> });
     view! {
         <div class="verdict" role="status">
             <span class=format!("emblem {tone}")>{icon(emblem)}</span>
-            <div><h2>{digest.headline()}</h2><p>{format!("{} · {}", words::date(&digest.night.started_at, true), counted(digest.rooms, "room"))}</p></div>
+            <div>
+                <h2>{digest.headline()}</h2>
+                <p>{format!("{} · {}", words::date(&digest.night.started_at, true), counted(digest.rooms, "room"))}</p>
+            </div>
             {progress}
         </div>
-        {digest.night.delivery_error.as_ref().map(|why| view! { <p class="banner warning">{icon(icon::ALERT)}{words::sentence(why)}</p> })}
-        <ul class="figures">{figures.map(|(tone, count, title)| view! { <li class=tone><b>{count}</b>{title}</li> })}</ul>
+        {digest
+            .night
+            .delivery_error
+            .as_ref()
+            .map(|why| view! { <p class="banner warning">{icon(icon::ALERT)}{words::sentence(why)}</p> })}
+        <ul class="figures">
+            {figures
+                .map(|(tone, count, title)| {
+                    view! {
+                        <li class=tone>
+                            <b>{count}</b>
+                            {title}
+                        </li>
+                    }
+                })}
+        </ul>
         {digest.sections().map(section)}
     }
     .into_any()
@@ -68,25 +103,53 @@ pub fn page(me: &Person, night: Option<&str>) -> AnyView {
             ),
             _ => "The schedule is switched off.".into(),
         });
-        let button =
-            may_begin.then(|| view! { <button class="button" on:click=begin>{icon(icon::MOON)}"Run now"</button> });
+        let button = may_begin.then(|| {
+            view! {
+                <button class="button" on:click=begin>
+                    {icon(icon::MOON)}
+                    "Run now"
+                </button>
+            }
+        });
         frame::heading("Nightly run", remark.unwrap_or_default(), button.into_any())
     };
     let list = nights.show(move |nights| {
         let link = |night: &Night| {
             let is_open = shown.get().as_ref() == Some(&night.id);
-            view! { <a href=format!("/nights/{}", night.id) aria-current=is_open.then_some("page")>{words::date(&night.started_at, true)}{night.finished_at.is_none().then(|| standing::tag("quiet", icon::CLOCK, "Running".into()))}</a> }
+            view! {
+                <a href=format!("/nights/{}", night.id) aria-current=is_open.then_some("page")>
+                    {words::date(&night.started_at, true)}
+                    {night.finished_at.is_none().then(|| standing::tag("quiet", icon::CLOCK, "Running".into()))}
+                </a>
+            }
         };
         match nights.total {
             0 => empty(icon::MOON, "No night yet", "After each run, this page says what has broken and why."),
-            _ => view! { <nav class="nights" aria-label="Nights">{nights.items.iter().map(link).collect_view()}</nav> }.into_any(),
+            _ => view! {
+                <nav class="nights" aria-label="Nights">
+                    {nights.items.iter().map(link).collect_view()}
+                </nav>
+            }
+            .into_any(),
         }
     });
     let content = move |night: Option<String>| {
-        night.map(|night| view! { <div class="digest">{Remote::<Digest>::at(format!("/nights/{night}"), live).show(|shown| digest(&shown))}</div> }).into_any()
+        night
+            .map(|night| {
+                view! {
+                    <div class="digest">
+                        {Remote::<Digest>::at(format!("/nights/{night}"), live).show(|shown| digest(&shown))}
+                    </div>
+                }
+            })
+            .into_any()
     };
     frame::studio(
         me,
-        view! { {heading}<div class="beside">{keyed(move || shown.get(), content)}{list}</div> }.into_any(),
+        view! {
+            {heading}
+            <div class="beside">{keyed(move || shown.get(), content)}{list}</div>
+        }
+        .into_any(),
     )
 }

@@ -33,12 +33,25 @@ impl Page {
         let in_project = |project: &Project| {
             let held = access.projects.iter().find(|each| each.project == project.id).map(|each| each.role);
             let roles = options(pairs(&[("", "No access"), ("expert", "Expert"), ("client", "Client")]), word(held));
-            view! { <li><label class="inline"><span class="grow">{project.name.clone()}</span><select name=project.id.clone()>{roles}</select></label></li> }
+            view! {
+                <li>
+                    <label class="inline">
+                        <span class="grow">{project.name.clone()}</span>
+                        <select name=project.id.clone()>{roles}</select>
+                    </label>
+                </li>
+            }
         };
-        let select = view! { <select name="studio" on:change=move |event| studio.set(event_target_value(&event))>{options(in_studio, word(access.studio))}</select> };
+        let select = view! {
+            <select name="studio" on:change=move |event| studio.set(event_target_value(&event))>
+                {options(in_studio, word(access.studio))}
+            </select>
+        };
         view! {
             {labelled("Role", select.into_any())}
-            <ul class="roles" hidden=move || !studio.read().is_empty()>{self.projects.now().unwrap_or_default().iter().map(in_project).collect_view()}</ul>
+            <ul class="roles" hidden=move || !studio.read().is_empty()>
+                {self.projects.now().unwrap_or_default().iter().map(in_project).collect_view()}
+            </ul>
         }
         .into_any()
     }
@@ -60,7 +73,11 @@ impl Page {
         self.dialog.open("Invite someone", move || {
             let access = self.access_fields(&Access { studio: None, projects: Vec::new() });
             form(
-                view! { {field("Whom it is for", "label", "off", "")}{access} }.into_any(),
+                view! {
+                    {field("Whom it is for", "label", "off", "")}
+                    {access}
+                }
+                .into_any(),
                 "Create the invitation",
                 move |fields| async move {
                     let link = http::ask(
@@ -130,11 +147,16 @@ impl Page {
         };
         view! {
             <li class="line">
-                {frame::avatar(&person.name)}
-                <span class="grow"><b>{person.name.clone()}</b><span class="muted">{format!("{} · {}", person.email, self.describe(&person.access))}</span></span>
-                <button class="button" on:click=edit>"Access"</button>
-                <button class="button" on:click=recover>"Password link"</button>
-                <button class="button" on:click=remove>"Remove"</button>
+                {frame::avatar(&person.name)} <span class="grow">
+                    <b>{person.name.clone()}</b>
+                    <span class="muted">{format!("{} · {}", person.email, self.describe(&person.access))}</span>
+                </span> <button class="button" on:click=edit>
+                    "Access"
+                </button> <button class="button" on:click=recover>
+                    "Password link"
+                </button> <button class="button" on:click=remove>
+                    "Remove"
+                </button>
             </li>
         }
         .into_any()
@@ -146,7 +168,9 @@ pub fn credentials(path: &'static str, live: Live, if_none: &'static str) -> Any
     Remote::<Vec<Credential>>::list(path.into(), live).show(move |all| {
         let line = |each: &Credential| {
             let path = StoredValue::new(format!("{path}/{}", each.id));
-            let revoke = move |_| notices::attempt(async move { http::delete(&path.get_value()).await.map(|()| live.refresh()) });
+            let revoke = move |_| {
+                notices::attempt(async move { http::delete(&path.get_value()).await.map(|()| live.refresh()) })
+            };
             let facts = [
                 Some(format!("Made {}", words::ago(&each.created_at))),
                 each.project.as_ref().map(|_| "for one project".into()),
@@ -155,12 +179,23 @@ pub fn credentials(path: &'static str, live: Live, if_none: &'static str) -> Any
             ];
             view! {
                 <li class="line">
-                    <span class="grow"><b>{each.label.clone()}</b><span class="muted">{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</span></span>
-                    <button class="button" on:click=revoke>"Revoke"</button>
+                    <span class="grow">
+                        <b>{each.label.clone()}</b>
+                        <span class="muted">{facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")}</span>
+                    </span>
+                    <button class="button" on:click=revoke>
+                        "Revoke"
+                    </button>
                 </li>
             }
         };
-        view! { <ul class="lines">{all.iter().map(line).collect_view()}{all.is_empty().then(|| view! { <li class="line muted">{if_none}</li> })}</ul> }.into_any()
+        view! {
+            <ul class="lines">
+                {all.iter().map(line).collect_view()}
+                {all.is_empty().then(|| view! { <li class="line muted">{if_none}</li> })}
+            </ul>
+        }
+        .into_any()
     })
 }
 
@@ -168,10 +203,23 @@ pub fn page(me: &Person) -> AnyView {
     let live = Live::still();
     let page = Page { live, dialog: Dialog::new(), projects: Remote::list("/projects".into(), live) };
     let people = Remote::<Vec<Person>>::list("/people".into(), live);
-    let invite = view! { <button class="button primary" disabled=move || page.projects.get().is_none() on:click=move |_| page.invite()>{icon(icon::PLUS)}"Invite"</button> };
+    let invite = view! {
+        <button class="button primary" disabled=move || page.projects.get().is_none() on:click=move |_| page.invite()>
+            {icon(icon::PLUS)}
+            "Invite"
+        </button>
+    };
     let content = view! {
-        {frame::heading("People", "A client needs no account: a link from a project is enough.".into(), invite.into_any())}
-        {people.show(move |all| view! { <ul class="lines people">{all.iter().map(|person| page.person(person)).collect_view()}</ul> }.into_any())}
+        {frame::heading(
+            "People",
+            "A client needs no account: a link from a project is enough.".into(),
+            invite.into_any(),
+        )}
+        {people
+            .show(move |all| {
+                view! { <ul class="lines people">{all.iter().map(|person| page.person(person)).collect_view()}</ul> }
+                    .into_any()
+            })}
         <h2>"Open invitations"</h2>
         {credentials("/invitations", live, "There are none.")}
         <h2>"Activity"</h2>

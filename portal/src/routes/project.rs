@@ -44,7 +44,10 @@ impl Shell {
                     project.failing,
                     project.approved
                 );
-                Some(view! { <h1>{project.name.clone()}</h1><p class="muted">{facts}</p> })
+                Some(view! {
+                    <h1>{project.name.clone()}</h1>
+                    <p class="muted">{facts}</p>
+                })
             };
             let places = [
                 ("", "Rooms"),
@@ -58,7 +61,10 @@ impl Shell {
             view! {
                 <div class="heading">
                     <div>{title}</div>
-                    <a class="button" href=format!("/p/{id}/flat")>{icon(icon::WALLS)}"Whole flat"</a>
+                    <a class="button" href=format!("/p/{id}/flat")>
+                        {icon(icon::WALLS)}
+                        "Whole flat"
+                    </a>
                     {Uploader::new(self.dialog, &id, Signal::stored(None)).view("Upload", "button primary")}
                 </div>
                 {frame::tabs("Project", links.into())}
@@ -73,12 +79,17 @@ impl Shell {
 
 fn card(room: &Room) -> AnyView {
     view! {
-        <li><a class="tile" href=standing::review_url(room)>
-            {standing::thumbnail(&room.project, room.standing.thumbnail.as_ref())}
-            <span class="title"><b class="grow">{room.name.clone()}</b>{standing::trend(&room.trend)}</span>
-            <span class="muted">{format!("Revision {} · {}", room.number, words::ago(&room.updated_at))}</span>
-            {standing::tags(&room.standing)}
-        </a></li>
+        <li>
+            <a class="tile" href=standing::review_url(room)>
+                {standing::thumbnail(&room.project, room.standing.thumbnail.as_ref())}
+                <span class="title">
+                    <b class="grow">{room.name.clone()}</b>
+                    {standing::trend(&room.trend)}
+                </span>
+                <span class="muted">{format!("Revision {} · {}", room.number, words::ago(&room.updated_at))}</span>
+                {standing::tags(&room.standing)}
+            </a>
+        </li>
     }
     .into_any()
 }
@@ -94,19 +105,37 @@ pub fn rooms(me: &Person, project: &str) -> AnyView {
     let (rooms, search, filter) =
         (Remote::<Vec<Room>>::list(shell.path("/rooms"), shell.live), RwSignal::new(String::new()), RwSignal::new(0));
     shell.view(me, move || {
-        let choice = move |index: usize| view! { <button aria-pressed=move || pressed(filter.get() == index) on:click=move |_| filter.set(index)>{FILTERS[index].0}</button> };
+        let choice = move |index: usize| {
+            view! {
+                <button aria-pressed=move || pressed(filter.get() == index) on:click=move |_| filter.set(index)>
+                    {FILTERS[index].0}
+                </button>
+            }
+        };
         let cards = rooms.show(move |rooms| {
             let search = search.read().trim().to_lowercase();
-            let shown: Vec<Room> = rooms.iter().filter(|room| FILTERS[filter.get()].1(room) && room.name.to_lowercase().contains(&search)).cloned().collect();
+            let shown: Vec<Room> = rooms
+                .iter()
+                .filter(|room| FILTERS[filter.get()].1(room) && room.name.to_lowercase().contains(&search))
+                .cloned()
+                .collect();
             match (rooms.len(), shown.len()) {
-                (0, _) => empty(icon::UPLOAD, "No rooms yet", "Drop a .glb, .gltf or .blend file on this page, or push one from Blender or a shell."),
+                (0, _) => empty(
+                    icon::UPLOAD,
+                    "No rooms yet",
+                    "Drop a .glb, .gltf or .blend file on this page, or push one from Blender or a shell.",
+                ),
                 (_, 0) => empty(icon::TICK, "None", "No room matches."),
-                (_, count) => view! { <ul class="tiles cards">{paged(count, move |index| card(&shown[index]))}</ul> }.into_any(),
+                (_, count) => {
+                    view! { <ul class="tiles cards">{paged(count, move |index| card(&shown[index]))}</ul> }.into_any()
+                }
             }
         });
         view! {
             <div class="inline" hidden=move || rooms.get().is_none_or(|rooms| rooms.is_empty())>
-                <span class="segments" role="group" aria-label="Show">{[0, 1, 2].map(choice)}</span>
+                <span class="segments" role="group" aria-label="Show">
+                    {[0, 1, 2].map(choice)}
+                </span>
                 <input type="search" aria-label="Search the rooms" placeholder="Search" bind:value=search />
             </div>
             {cards}
@@ -126,22 +155,35 @@ pub fn audit_trail(path: String, project: Option<String>, live: Live) -> AnyView
     });
     events.show(move |events| {
         let line = |event: &Event| {
-            let (author, href) = (event.author.clone().unwrap_or_default(), project.as_ref().zip(event.revision.as_ref()));
+            let (author, href) =
+                (event.author.clone().unwrap_or_default(), project.as_ref().zip(event.revision.as_ref()));
             view! {
-                <li><a class="line" href=href.map(|(project, revision)| format!("/p/{project}/r/{revision}"))>
-                    {frame::avatar(&author)}
-                    <p class="grow"><b>{author}</b>" "{event.text.clone()}</p>
-                    <time class="muted" datetime=event.at.clone()>{words::date(&event.at, true)}</time>
-                </a></li>
+                <li>
+                    <a class="line" href=href.map(|(project, revision)| format!("/p/{project}/r/{revision}"))>
+                        {frame::avatar(&author)}
+                        <p class="grow">
+                            <b>{author}</b>
+                            " "
+                            {event.text.clone()}
+                        </p>
+                        <time class="muted" datetime=event.at.clone()>
+                            {words::date(&event.at, true)}
+                        </time>
+                    </a>
+                </li>
             }
         };
         let (start, end) = (events.offset, events.offset + events.items.len() as u64);
         view! {
             <ol class="lines audit">{events.items.iter().map(line).collect_view()}</ol>
-            <div class="inline" hidden={events.total <= PAGE}>
+            <div class="inline" hidden=events.total <= PAGE>
                 <span class="muted grow">{format!("{} to {end} of {}", start + 1, events.total)}</span>
-                <button class="button" disabled={start == 0} on:click=move |_| offset.set(start.saturating_sub(PAGE))>"Newer"</button>
-                <button class="button" disabled={end >= events.total} on:click=move |_| offset.set(end)>"Older"</button>
+                <button class="button" disabled=start == 0 on:click=move |_| offset.set(start.saturating_sub(PAGE))>
+                    "Newer"
+                </button>
+                <button class="button" disabled=events.total <= end on:click=move |_| offset.set(end)>
+                    "Older"
+                </button>
             </div>
         }
         .into_any()

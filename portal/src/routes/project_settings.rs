@@ -11,10 +11,22 @@ fn rules(shell: Shell) -> AnyView {
     Remote::<RulesText>::at(shell.path("/rules"), Live::still()).once(move |first| {
         let (text, version) = (RwSignal::new(first.text.clone()), StoredValue::new(first.version));
         let editor = view! {
-            <textarea class="code" aria-label="The project's roomgate.toml" rows="12" spellcheck="false" placeholder="[tolerances]\ncontact_mm = 2" bind:value=text></textarea>
+            <textarea
+                class="code"
+                aria-label="The project's roomgate.toml"
+                rows="12"
+                spellcheck="false"
+                placeholder="[tolerances]\ncontact_mm = 2"
+                bind:value=text
+            ></textarea>
         };
         form(editor.into_any(), "Save and check all rooms", move |_| async move {
-            let saved: RulesText = http::ask("PUT", &shell.path("/rules"), &RulesText { text: text.get_untracked(), version: version.get_value() }).await?;
+            let saved: RulesText = http::ask(
+                "PUT",
+                &shell.path("/rules"),
+                &RulesText { text: text.get_untracked(), version: version.get_value() },
+            )
+            .await?;
             version.set_value(saved.version);
             // The form is emptied after this, and then shows the text again.
             text.set(saved.text);
@@ -72,9 +84,21 @@ fn line(shell: Shell, name: &str, room: Option<&String>, is_owner: bool) -> AnyV
     };
     view! {
         <li class="line">
-            <span class="grow"><b>{name.get_value()}</b><span class="muted">{if room.read_value().is_some() { "Room" } else { "Project" }}</span></span>
-            <button class="button" on:click=move |_| rename(shell, name.get_value(), room.get_value())>"Rename"</button>
-            {is_owner.then(|| view! { <button class="button" on:click=delete>"Delete"</button> })}
+            <span class="grow">
+                <b>{name.get_value()}</b>
+                <span class="muted">{if room.read_value().is_some() { "Room" } else { "Project" }}</span>
+            </span>
+            <button class="button" on:click=move |_| rename(shell, name.get_value(), room.get_value())>
+                "Rename"
+            </button>
+            {is_owner
+                .then(|| {
+                    view! {
+                        <button class="button" on:click=delete>
+                            "Delete"
+                        </button>
+                    }
+                })}
         </li>
     }
     .into_any()
@@ -86,11 +110,18 @@ pub fn page(me: &Person, project: &str) -> AnyView {
     shell.view(me, move || {
         let names = rooms.show(move |rooms| {
             let own = shell.project.get().map(|project| line(shell, &project.name, None, is_owner));
-            view! { <ul class="lines">{own}{paged(rooms.len(), move |index| line(shell, &rooms[index].name, Some(&rooms[index].id), is_owner))}</ul> }.into_any()
+            view! {
+                <ul class="lines">
+                    {own}
+                    {paged(rooms.len(), move |index| line(shell, &rooms[index].name, Some(&rooms[index].id), is_owner))}
+                </ul>
+            }.into_any()
         });
         view! {
             <h2>"Rules"</h2>
-            <p class="muted">"A roomgate.toml for every room. A room's own file is laid over it, and then the waivers and corrections made here."</p>
+            <p class="muted">
+                "A roomgate.toml for every room. A room's own file is laid over it, and then the waivers and corrections made here."
+            </p>
             {rules(shell)}
             <h2>"Names"</h2>
             {names}

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use api::{FileRole, Gate, Person, Project, Revision, RunKind};
+use api::{Gate, Person, Revision, RunKind};
 
-use crate::components::forms::{Dialog, options};
+use crate::components::forms::Dialog;
 use crate::components::plan::Plan;
 use crate::components::prelude::*;
-use crate::components::upload::Uploader;
 use crate::components::viewport::viewport;
 use crate::components::{
-    brief, closeup, comments, decisions, findings, frame, gallery, objects, standing, tools, verdict,
+    brief, closeup, comments, decisions, findings, frame, gallery, objects, review_bar, tools, verdict,
 };
 use crate::models::{Deciding, Desk, Tool};
 
@@ -34,7 +33,21 @@ fn key_list() -> AnyView {
         ("g", "Gallery"),
     ];
     let all = own.into_iter().chain(decisions::KEYS.map(|(key, _, words)| (key, words))).chain(tools::keys());
-    view! { <ul class="key-list">{all.map(|(key, words)| view! { <li><kbd>{words::sentence(key)}</kbd>{words}</li> }).collect_view()}</ul> }.into_any()
+    view! {
+        <ul class="key-list">
+            {all
+                .map(|(key, words)| {
+                    view! {
+                        <li>
+                            <kbd>{words::sentence(key)}</kbd>
+                            {words}
+                        </li>
+                    }
+                })
+                .collect_view()}
+        </ul>
+    }
+    .into_any()
 }
 
 impl Page {
@@ -53,61 +66,6 @@ impl Page {
             _ => return tools::press(review, key),
         }
         true
-    }
-
-    fn header(self, me: &Person, first: &Revision) -> AnyView {
-        let (desk, project, id) = (self.desk, self.desk.project(), first.id.clone());
-        address::set_title(&first.room_name);
-        let named = Remote::<Project>::at(format!("/projects/{project}"), Live::still());
-        let history =
-            Remote::<Vec<Revision>>::list(format!("/projects/{project}/rooms/{}/revisions", first.room), desk.live);
-        let choices = move || {
-            let named = |each: &Revision| {
-                (
-                    each.id.clone(),
-                    format!("Revision {}{}", each.number, if each.number < each.latest { " (earlier)" } else { "" }),
-                )
-            };
-            options(history.get().unwrap_or_default().iter().map(named).collect(), &desk.ids.read_value()[1])
-        };
-        let compare = move || {
-            let (all, own) = (history.get()?, desk.revision.get()?);
-            let pair = match all.iter().find(|each| each.number < own.number) {
-                Some(earlier) => [&own.id, &earlier.id],
-                None => [&all.first().filter(|latest| latest.id != own.id)?.id, &own.id],
-            };
-            let href = format!("/p/{}/r/{}/since/{}", desk.project(), pair[0], pair[1]);
-            Some(view! { <a class="button" href=href>{icon(icon::COMPARE)}<span class="word">"Compare"</span></a> })
-        };
-        let export =
-            |rest: &str, words: &'static str| view! { <a href=http::url(&desk.path(rest)) target="_blank">{words}</a> };
-        let exports = view! {
-            {export("/report.html", "Report to print or mail")}
-            {export("/report.bcf", "BCF for BIM tools")}
-            {export("/report.json", "Report as JSON")}
-            {export("/roomgate.toml", "roomgate.toml with the waivers")}
-            {first.file(FileRole::Source).map(|_| export("/source", "The .blend file"))}
-        };
-        let room_name = Signal::derive(move || desk.revision.get().map(|revision| revision.room_name.clone()));
-        view! {
-            <header class="bar dense">
-                {frame::brand()}
-                <a class="crumb" href=format!("/p/{project}")>{move || named.get().map_or("Project".into(), |project| project.name.clone())}</a>
-                <h1>{room_name}</h1>
-                <select aria-label="Revision" on:change=move |event| address::go(&format!("/p/{}/r/{}", desk.project(), event_target_value(&event)))>{choices}</select>
-                {move || desk.revision.get().and_then(|revision| Some(standing::outcome(revision.standing.outcome?, false)))}
-                <span class="spacer"></span>
-                {compare}
-                <button class="button" aria-pressed=move || pressed(self.shows_gallery.get()) on:click=move |_| self.shows_gallery.update(|is_shown| *is_shown = !*is_shown)>
-                    {icon(icon::GRID)}<span class="word">"Gallery"</span>
-                </button>
-                {frame::menu(view! { {icon(icon::DOWNLOAD)}<span class="word">"Export"</span> }.into_any(), "button", exports.into_any())}
-                {Uploader::new(self.dialog, &project, room_name).view("New revision", "button")}
-                <a class="button primary" href=format!("/p/{project}/clients?room={}&revision={id}", first.room)>{icon(icon::LINK)}<span class="word">"Share"</span></a>
-                {frame::account_menu(me)}
-            </header>
-        }
-        .into_any()
     }
 
     /// What covers the view until there is a report.
@@ -147,8 +105,16 @@ impl Page {
         };
         let button = move |name: &'static str| {
             view! {
-                <button aria-current=move || (self.tab.get() == name).then_some("true") on:click=move |_| self.tab.set(name)>
-                    {words::sentence(name)}{move || open_comments().filter(|_| name == "comments").map(|count| view! { <span class="count">{count}</span> })}
+                <button
+                    aria-current=move || (self.tab.get() == name).then_some("true")
+                    on:click=move |_| self.tab.set(name)
+                >
+                    {words::sentence(name)}
+                    {move || {
+                        open_comments()
+                            .filter(|_| name == "comments")
+                            .map(|count| view! { <span class="count">{count}</span> })
+                    }}
                 </button>
             }
         };
@@ -164,37 +130,60 @@ impl Page {
                 (_, "brief") => brief::panel(desk),
                 _ => verdict::panel(desk, &me),
             };
-            view! { <div class="sheet" data-tab=name hidden=move || self.tab.get() != name>{keyed(move || was_opened.get(), content)}</div> }
+            view! {
+                <div class="sheet" data-tab=name hidden=move || self.tab.get() != name>
+                    {keyed(move || was_opened.get(), content)}
+                </div>
+            }
         };
         let superseded = move || {
             let revision = desk.revision.get().filter(|revision| revision.number < revision.latest)?;
             let latest = format!("/go?project={}&room={}", desk.project(), address::encoded(&revision.room_name));
-            Some(
-                view! { <p class="agreement warning">{icon(icon::CLOCK)}"This is not the latest revision."<a href=latest>{format!("Open revision {}", revision.latest)}</a></p> },
-            )
+            Some(view! {
+                <p class="agreement warning">
+                    {icon(icon::CLOCK)}"This is not the latest revision."
+                    <a href=latest>{format!("Open revision {}", revision.latest)}</a>
+                </p>
+            })
         };
-        view! { <div class="panel"><nav class="tabs" aria-label="Review">{TABS.map(button)}</nav>{superseded}{TABS.map(sheet)}</div> }.into_any()
+        view! {
+            <div class="panel">
+                <nav class="tabs" aria-label="Review">
+                    {TABS.map(button)}
+                </nav>
+                {superseded}
+                {TABS.map(sheet)}
+            </div>
+        }
+        .into_any()
     }
 
     fn view(self, me: &Person, first: &Revision) -> AnyView {
         let (desk, review, plan) = (self.desk, self.desk.review, Plan::new(self.desk));
-        let drawing = view! { {plan.drawing()}{comments::drawing(desk, move || self.tab.set("comments"))} };
+        let drawing = view! {
+            {plan.drawing()}
+            {comments::drawing(desk, move || self.tab.set("comments"))}
+        };
         let gallery = move |is_shown: bool| {
             is_shown.then(|| gallery::gallery(desk, move || self.shows_gallery.set(false))).into_any()
         };
         view! {
             <div class="app">
-                {self.header(me, first)}
-                <main class="workspace">
+                {review_bar::header(desk, self.dialog, self.shows_gallery, me, first)} <main class="workspace">
                     <div class="stage" inert=self.shows_gallery>
-                        {viewport(review, drawing.into_any(), tools::bar(review, &[], Arc::new(move || plan.controls())))}
+                        {viewport(
+                            review,
+                            drawing.into_any(),
+                            tools::bar(review, &[], Arc::new(move || plan.controls())),
+                        )}
                         {closeup::beside(desk)}
                         {move || self.unchecked()}
                     </div>
-                    <div class="side" inert=self.shows_gallery>{self.panel(me.id.clone())}</div>
+                    <div class="side" inert=self.shows_gallery>
+                        {self.panel(me.id.clone())}
+                    </div>
                     {keyed(move || self.shows_gallery.get(), gallery)}
-                </main>
-                {self.dialog.view()}
+                </main> {self.dialog.view()}
             </div>
         }
         .into_any()

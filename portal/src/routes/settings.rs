@@ -14,7 +14,9 @@ fn new_token(dialog: Dialog, live: Live, projects: &[Project]) -> AnyView {
     let lifetimes = pairs(&[("30", "30 days"), ("365", "A year"), ("", "Never")]);
     let fields = view! {
         {field("What it is for", "label", "off", "")}
-        <div class="pair">{choice("It reaches", "project", reach.collect(), "")}{choice("Expires after", "days", lifetimes, "365")}</div>
+        <div class="pair">
+            {choice("It reaches", "project", reach.collect(), "")}{choice("Expires after", "days", lifetimes, "365")}
+        </div>
     };
     form(fields.into_any(), "Create the token", move |fields| async move {
         let project = Some(fields.text("project")).filter(|project| !project.is_empty());
@@ -43,12 +45,24 @@ pub fn page(me: &Person) -> AnyView {
     );
     let tokens = frame::is_expert(me).then(|| {
         view! {
-            <div class="inline"><h2 class="grow">"API tokens"</h2><button class="button" disabled=move || projects.get().is_none() on:click=add>{icon(icon::PLUS)}"New token"</button></div>
-            <p class="muted">"For Blender, a shell or CI: " <code>{example}</code> " The API is described in " <a href=http::url("/openapi.json")>"OpenAPI"</a> "."</p>
+            <div class="inline">
+                <h2 class="grow">"API tokens"</h2>
+                <button class="button" disabled=move || projects.get().is_none() on:click=add>
+                    {icon(icon::PLUS)}
+                    "New token"
+                </button>
+            </div>
+            <p class="muted">
+                "For Blender, a shell or CI: " <code>{example}</code> " The API is described in "
+                <a href=http::url("/openapi.json")>"OpenAPI"</a> "."
+            </p>
             {credentials("/me/tokens", live, "You have no tokens.")}
         }
     });
-    let fields = view! { {field("Current password", "current", "current-password", "")}{field("New password", "password", "new-password", "")} };
+    let fields = view! {
+        {field("Current password", "current", "current-password", "")}
+        {field("New password", "password", "new-password", "")}
+    };
     let password = form(fields.into_any(), "Change the password", async |fields| {
         http::send(
             "PUT",
@@ -62,6 +76,13 @@ pub fn page(me: &Person) -> AnyView {
     let heading = frame::heading("Settings", format!("{} · {}", me.name, me.email), ().into_any());
     frame::studio(
         me,
-        view! { {heading}{tokens}<h2>"Password"</h2><div class="narrow">{password}</div>{dialog.view()} }.into_any(),
+        view! {
+            {heading}
+            {tokens}
+            <h2>"Password"</h2>
+            <div class="narrow">{password}</div>
+            {dialog.view()}
+        }
+        .into_any(),
     )
 }

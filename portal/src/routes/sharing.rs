@@ -19,10 +19,24 @@ fn findings(shell: Shell, revision: String) -> AnyView {
         let leads = checked.faults.iter().chain(&checked.waived).filter_map(|item| checked.finding(&item.lead));
         let tick = |finding: &gate_core::report::Finding| {
             let words = plain(&checked.report.in_everyday_words(finding)).into_owned();
-            view! { <label class="tick"><input type="checkbox" name=revision.clone() value=finding.id.clone() />{words}</label> }
+            view! {
+                <label class="tick">
+                    <input type="checkbox" name=revision.clone() value=finding.id.clone() />
+                    {words}
+                </label>
+            }
         };
         let ticks: Vec<_> = leads.take(200).map(tick).collect();
-        (!ticks.is_empty()).then(|| view! { <fieldset class="ticks"><legend>"Findings that the client sees"</legend>{ticks}</fieldset> }).into_any()
+        (!ticks.is_empty())
+            .then(|| {
+                view! {
+                    <fieldset class="ticks">
+                        <legend>"Findings that the client sees"</legend>
+                        {ticks}
+                    </fieldset>
+                }
+            })
+            .into_any()
     })
 }
 
@@ -33,12 +47,17 @@ fn revisions(shell: Shell, room: &str, preferred: String) -> AnyView {
             return view! { <p class="muted">"It has not been checked yet, and is left out."</p> }.into_any();
         };
         let named = |revision: &&Revision| {
-            let approval = if revision.standing.outcome == Some(api::Outcome::Approved) { "approved" } else { "not approved" };
+            let approval =
+                if revision.standing.outcome == Some(api::Outcome::Approved) { "approved" } else { "not approved" };
             (revision.id.clone(), format!("Revision {}, {approval}", revision.number))
         };
         let chosen = RwSignal::new(first.id.clone());
         view! {
-            <select name="revision" aria-label=format!("The revision of {}", first.room_name) on:change=move |event| chosen.set(event_target_value(&event))>
+            <select
+                name="revision"
+                aria-label=format!("The revision of {}", first.room_name)
+                on:change=move |event| chosen.set(event_target_value(&event))
+            >
                 {options(measured.iter().map(named).collect(), &first.id)}
             </select>
             {keyed(move || chosen.get(), move |revision| findings(shell, revision))}
@@ -52,8 +71,15 @@ fn room_choice(shell: Shell, room: &Room, wanted: &[Option<String>; 2], is_first
     let (id, preferred) = (room.id.clone(), wanted[1].clone().unwrap_or_default());
     view! {
         <li>
-            <label class="tick"><input type="checkbox" bind:checked=is_shown /><b class="grow">{room.name.clone()}</b>{standing::tags(&room.standing)}</label>
-            {keyed(move || is_shown.get(), move |is_shown| is_shown.then(|| revisions(shell, &id, preferred.clone())).into_any())}
+            <label class="tick">
+                <input type="checkbox" bind:checked=is_shown />
+                <b class="grow">{room.name.clone()}</b>
+                {standing::tags(&room.standing)}
+            </label>
+            {keyed(
+                move || is_shown.get(),
+                move |is_shown| is_shown.then(|| revisions(shell, &id, preferred.clone())).into_any(),
+            )}
         </li>
     }
     .into_any()
@@ -62,12 +88,19 @@ fn room_choice(shell: Shell, room: &Room, wanted: &[Option<String>; 2], is_first
 /// `wanted` are the room and the revision that the expert came from.
 fn new_link(shell: Shell, wanted: [Option<String>; 2]) -> AnyView {
     let rooms = Remote::<Vec<Room>>::list(shell.path("/rooms"), Live::still()).once(move |rooms| {
-        view! { <ul class="shared-rooms">{rooms.iter().map(|room| room_choice(shell, room, &wanted, rooms.len() <= 12)).collect_view()}</ul> }.into_any()
+        view! {
+            <ul class="shared-rooms">
+                {rooms.iter().map(|room| room_choice(shell, room, &wanted, rooms.len() <= 12)).collect_view()}
+            </ul>
+        }
+        .into_any()
     });
     let title = shell.project.now().map(|project| project.name.clone()).unwrap_or_default();
     let lifetimes = pairs(&[("7", "A week"), ("30", "30 days"), ("90", "90 days"), ("365", "A year")]);
     let fields = view! {
-        <div class="pair">{field("Title", "title", "off", &title)}{choice("Expires after", "days", lifetimes, "30")}</div>
+        <div class="pair">
+            {field("Title", "title", "off", &title)}{choice("Expires after", "days", lifetimes, "30")}
+        </div>
         {area("A few words for the client", "message", "Optional")}
         {rooms}
     };
@@ -87,7 +120,10 @@ fn new_link(shell: Shell, wanted: [Option<String>; 2]) -> AnyView {
         shell.dialog.open("The link is ready", move || {
             view! {
                 {secret(link.url, "Whoever has it can look, comment and sign off.", link.warning)}
-                <a class="button preview" href=format!("/s/{}", link.id) target="_blank">{icon(icon::EYE)}"Preview it as the client"</a>
+                <a class="button preview" href=format!("/s/{}", link.id) target="_blank">
+                    {icon(icon::EYE)}
+                    "Preview it as the client"
+                </a>
             }
             .into_any()
         });
@@ -105,8 +141,13 @@ fn line(shell: Shell, share: &Share) -> AnyView {
     };
     let state = match (share.is_live, share.is_revoked) {
         (true, _) => view! {
-            <a class="button" href=format!("/s/{}", share.id) target="_blank">{icon(icon::EYE)}"Preview"</a>
-            <button class="button" on:click=revoke>"Revoke"</button>
+            <a class="button" href=format!("/s/{}", share.id) target="_blank">
+                {icon(icon::EYE)}
+                "Preview"
+            </a>
+            <button class="button" on:click=revoke>
+                "Revoke"
+            </button>
         }
         .into_any(),
         (false, is_revoked) => {
@@ -119,7 +160,15 @@ fn line(shell: Shell, share: &Share) -> AnyView {
         words::ago(&share.created_at),
         words::date(&share.expires_at, false)
     );
-    view! { <li class="line">{icon(icon::LINK)}<span class="grow"><b>{share.title.clone()}</b><span class="muted">{facts}</span></span>{state}</li> }.into_any()
+    view! {
+        <li class="line">
+            {icon(icon::LINK)}<span class="grow">
+                <b>{share.title.clone()}</b>
+                <span class="muted">{facts}</span>
+            </span>{state}
+        </li>
+    }
+    .into_any()
 }
 
 pub fn page(me: &Person, project: &str) -> AnyView {
@@ -131,13 +180,24 @@ pub fn page(me: &Person, project: &str) -> AnyView {
     }
     shell.view(me, move || {
         let list = shares.show(move |shares| match shares.len() {
-            0 => empty(icon::LINK, "No links yet", "A link opens on a phone without an account. The client gets a tour, can comment, and signs off."),
-            count => view! { <ul class="lines">{paged(count, move |index| line(shell, &shares[index]))}</ul> }.into_any(),
+            0 => empty(
+                icon::LINK,
+                "No links yet",
+                "A link opens on a phone without an account. The client gets a tour, can comment, and signs off.",
+            ),
+            count => {
+                view! { <ul class="lines">{paged(count, move |index| line(shell, &shares[index]))}</ul> }.into_any()
+            }
         });
         view! {
             <div class="inline">
-                <p class="muted grow">"A link shows the revisions and findings that you choose, and never internal notes."</p>
-                <button class="button" on:click=move |_| open([None, None])>{icon(icon::PLUS)}"New link"</button>
+                <p class="muted grow">
+                    "A link shows the revisions and findings that you choose, and never internal notes."
+                </p>
+                <button class="button" on:click=move |_| open([None, None])>
+                    {icon(icon::PLUS)}
+                    "New link"
+                </button>
             </div>
             {list}
         }

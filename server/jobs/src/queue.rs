@@ -77,14 +77,17 @@ pub struct Queue {
 macro_rules! with_storage {
     ($queue:expr, $lane:expr, |$storage:pat_param| $body:expr) => {
         match &$queue.pool {
-            Pool::Sqlite(pool) => with_storage!(@ apalis_sqlite::Config, SqliteStorage::<String>::new(pool), $lane, $storage, $body),
-            Pool::Postgres(pool) => with_storage!(@ apalis_postgres::Config, PostgresStorage::<String>::new(pool), $lane, $storage, $body),
+            Pool::Sqlite(pool) => with_storage!(@ apalis_sqlite::Config, SqliteStorage, pool, $lane, $storage, $body),
+            Pool::Postgres(pool) => {
+                with_storage!(@ apalis_postgres::Config, PostgresStorage, pool, $lane, $storage, $body)
+            }
         }
     };
-    (@ $config:ty, $new:expr, $lane:expr, $storage:pat_param, $body:expr) => {{
+    (@ $config:ty, $kind:ident, $pool:expr, $lane:expr, $storage:pat_param, $body:expr) => {{
         // One at a time, or a worker would hoard what others could do.
         let config = <$config>::default().queue($lane.name()).batch_size(1);
-        let $storage = $new.with_config(config.heartbeat_interval(HEARTBEAT).missed_heartbeats(MISSED_HEARTBEATS));
+        let config = config.heartbeat_interval(HEARTBEAT).missed_heartbeats(MISSED_HEARTBEATS);
+        let $storage = $kind::<String>::new($pool).with_config(config);
         $body
     }};
 }

@@ -92,7 +92,9 @@ impl Topic<'_> {
                     RelatedTopics { RelatedTopic Guid=(guid([self.place, &finding.cause, "topic"])) {} }
                 }
                 @if let Some(Decision { at, author, reason, .. }) = remark {
-                    Comments { Comment Guid=(self.guid("comment")) { Date { (at) } Author { (plain(author)) } Comment { (plain(reason)) } } }
+                    Comments { Comment Guid=(self.guid("comment")) {
+                        Date { (at) } Author { (plain(author)) } Comment { (plain(reason)) }
+                    } }
                 }
                 @if self.camera.is_some() {
                     Viewpoints { ViewPoint Guid=(self.guid("view")) {

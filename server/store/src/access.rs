@@ -39,7 +39,8 @@ impl Caller {
         self.studio.filter(|_| self.only_project.is_none())
     }
 
-    /// A query in which `{theirs}` stands for the ids of the projects where they have this role, and `$4` onwards for `more`.
+    /// A query in which `{theirs}` stands for the ids of the projects where they have this role,
+    /// and `$4` onwards for `more`.
     pub(crate) fn query(&self, role: Role, text: &str, more: Vec<Bound>) -> Sql {
         let theirs = "(SELECT id FROM projects WHERE ($1 = '' OR id = $1)
             AND ($2 = 1 OR id IN (SELECT project FROM memberships WHERE person = $3 AND role = '{role}')))";
@@ -53,7 +54,8 @@ impl Caller {
 
 impl Store {
     pub async fn caller(&self, purpose: Purpose, secret: &str) -> Result<Option<Caller>> {
-        let text = "SELECT p.id AS person, p.name, p.studio, s.id AS credential, s.purpose, s.project AS only_project, s.used_at
+        let text = "SELECT p.id AS person, p.name, p.studio, s.id AS credential, s.purpose, s.project AS only_project,
+            s.used_at
             FROM secrets s JOIN people p ON p.id = s.person
             WHERE s.hash = $1 AND s.purpose = $2 AND (s.expires_at IS NULL OR s.expires_at > $3)";
         let caller: Option<Caller> =
@@ -72,7 +74,8 @@ impl Store {
 
     /// To an outsider, a project does not exist.
     pub async fn role_in(&self, caller: &Caller, project: &str) -> Result<Role> {
-        let text = "SELECT m.role FROM projects p LEFT JOIN memberships m ON m.project = p.id AND m.person = $2 WHERE p.id = $1";
+        let text = "SELECT m.role FROM projects p LEFT JOIN memberships m ON m.project = p.id AND m.person = $2
+            WHERE p.id = $1";
         let member: Option<Role> = sql!(text, project, caller.person).one(&mut *self.read().await?, "project").await?;
         let role = match &caller.only_project {
             None => caller.studio.or(member),

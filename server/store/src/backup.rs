@@ -54,7 +54,8 @@ fn latest_schema() -> i64 {
 }
 
 impl Store {
-    /// The server may run meanwhile: the records are those of one moment, and files are stored before they are recorded.
+    /// The server may run meanwhile: the records are those of one moment,
+    /// and files are stored before they are recorded.
     pub async fn back_up(&self, to: &Path) -> Result<Contents> {
         ensure!(to.symlink_metadata().is_err(), "it exists already; choose another name");
         let part = tempfile::NamedTempFile::new_in(std::path::absolute(to)?.parent().context("it is not a file")?)?;

@@ -59,8 +59,10 @@ impl Store {
     /// Those that the queue has not been given, or was given so long ago that it may have lost them.
     /// A run waits for its revision's export.
     pub async fn outbox(&self) -> Result<Vec<Waiting>> {
-        let text = "SELECT id, kind, night FROM runs r WHERE state = 'queued' AND handed_at < $1 AND (kind = 'export' OR NOT EXISTS (
-                SELECT 1 FROM runs e WHERE e.revision IN (r.revision, r.against) AND e.kind = 'export' AND e.finished_at IS NULL))
+        let text = "SELECT id, kind, night FROM runs r
+            WHERE state = 'queued' AND handed_at < $1 AND (kind = 'export' OR NOT EXISTS (
+                SELECT 1 FROM runs e
+                WHERE e.revision IN (r.revision, r.against) AND e.kind = 'export' AND e.finished_at IS NULL))
             ORDER BY queued_at LIMIT 500";
         sql!(text, time::from_now(-HOUR)).all(&mut *self.read().await?).await
     }

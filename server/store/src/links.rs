@@ -23,7 +23,8 @@ struct Link {
 }
 
 async fn find(db: &mut AnyConnection, secret: &str) -> Result<Link> {
-    let text = "SELECT s.id, s.purpose, s.person, p.name, p.email, s.access_json FROM secrets s LEFT JOIN people p ON p.id = s.person
+    let text = "SELECT s.id, s.purpose, s.person, p.name, p.email, s.access_json
+        FROM secrets s LEFT JOIN people p ON p.id = s.person
         WHERE s.hash = $1 AND s.purpose NOT IN ('session', 'token') AND s.expires_at > $2";
     let link = sql!(text, hash(secret), time::now()).maybe(db).await?;
     link.ok_or(Error::Expired("this link has been used or has expired; ask for a new one"))
@@ -31,7 +32,10 @@ async fn find(db: &mut AnyConnection, secret: &str) -> Result<Link> {
 
 /// The demo's owner has no password, and does not count.
 async fn is_claimed(db: &mut AnyConnection) -> Result<bool> {
-    Ok(sql!("SELECT id FROM people WHERE password_hash IS NOT NULL LIMIT 1").maybe::<String>(db).await?.is_some())
+    Ok(sql!("SELECT id FROM people WHERE studio = 'owner' AND password_hash IS NOT NULL LIMIT 1")
+        .maybe::<String>(db)
+        .await?
+        .is_some())
 }
 
 impl Store {

@@ -44,7 +44,8 @@ impl Store {
         find.one(db, "setting").await
     }
 
-    /// Queues a check of each room's latest revision, unless that night has been begun. Without `due_at`, someone has asked.
+    /// Queues a check of each room's latest revision, unless that night has been begun. Without `due_at`,
+    /// someone has asked.
     pub async fn begin_night(
         &self,
         due_at: Option<&str>,
@@ -71,10 +72,12 @@ impl Store {
         tx.commit().await.map(|()| night)
     }
 
-    /// The last night that could check the room. Before there is one, its first check: no digest has told of anything since.
+    /// The last night that could check the room. Before there is one, its first check:
+    /// no digest has told of anything since.
     pub async fn last_night(&self, lease: &Lease) -> Result<Option<LastNight>> {
         let db = &mut *self.read().await?;
-        let checks = "SELECT revision, output FROM runs WHERE room = $1 AND kind = 'check' AND state = 'done' AND queued_at < $2";
+        let checks = "SELECT revision, output FROM runs
+            WHERE room = $1 AND kind = 'check' AND state = 'done' AND queued_at < $2";
         let (room, before) = (&lease.room, &lease.run.queued_at);
         match sql!(format!("{checks} AND night IS NOT NULL ORDER BY queued_at DESC LIMIT 1"), room, before)
             .maybe(db)
@@ -93,7 +96,8 @@ impl Store {
 
     /// Ends the nights whose checks are over, and takes on a digest that is due to go out.
     pub async fn next_delivery(&self) -> Result<Option<Delivery>> {
-        let over = "finished_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE night = nights.id AND state IN ('queued', 'running'))";
+        let over = "finished_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs
+            WHERE night = nights.id AND state IN ('queued', 'running'))";
         let any = sql!(format!("SELECT id FROM nights WHERE ({over}) OR deliver_at <= $1 LIMIT 1"), time::now());
         if any.maybe::<String>(&mut *self.read().await?).await?.is_none() {
             return Ok(None);
@@ -104,7 +108,8 @@ impl Store {
             .await?;
         // Put off for as long as a delivery can take, so that no other server sends it meanwhile.
         let take = "UPDATE nights SET deliver_at = $2, deliveries = deliveries + 1
-            WHERE id = (SELECT id FROM nights WHERE deliver_at <= $1 ORDER BY due_at LIMIT 1) RETURNING id, undelivered_json, deliveries";
+            WHERE id = (SELECT id FROM nights
+            WHERE deliver_at <= $1 ORDER BY due_at LIMIT 1) RETURNING id, undelivered_json, deliveries";
         let delivery = sql!(take, time::now(), time::from_now(120)).maybe(&mut tx).await?;
         tx.commit().await.map(|()| delivery)
     }

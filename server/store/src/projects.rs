@@ -11,7 +11,8 @@ const COLUMNS: &str = "id, name,
     (SELECT COUNT(*) FROM rooms WHERE project = p.id AND gate IN ('fail', 'could_not_run')) AS failing,
     (SELECT COUNT(*) FROM rooms WHERE project = p.id AND outcome = 'approved') AS approved,
     (SELECT COUNT(*) FROM rooms WHERE project = p.id AND wait IS NOT NULL) AS waiting,
-    (SELECT thumbnail FROM rooms WHERE project = p.id AND thumbnail IS NOT NULL ORDER BY name_key LIMIT 1) AS thumbnail";
+    (SELECT thumbnail FROM rooms
+    WHERE project = p.id AND thumbnail IS NOT NULL ORDER BY name_key LIMIT 1) AS thumbnail";
 
 fn taken(name: &str) -> Error {
     Error::Conflict(format!("there is a project called “{name}” already"))

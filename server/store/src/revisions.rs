@@ -11,7 +11,8 @@ use crate::sql::json;
 use crate::{Actor, Error, Result, Store, new_id, rooms, rules, runs, text, time};
 
 const COLUMNS: &str = "v.id, v.room, r.name AS room_name, v.number, r.number AS latest, v.note, v.author, v.created_at,
-    v.files_json, v.exported, v.export_notes_json, v.check_run, v.gate, v.errors, v.warnings, v.outcome, v.client_outcome,
+    v.files_json, v.exported, v.export_notes_json, v.check_run, v.gate, v.errors, v.warnings, v.outcome,
+    v.client_outcome,
     v.thumbnail, r.plan_fit_json";
 const JOINED: &str = "revisions v JOIN rooms r ON r.id = v.room";
 const MOST_FILES: usize = 5000;
@@ -104,7 +105,8 @@ impl Store {
     /// Whether the last revision that this author added to the room has all of these files.
     pub async fn has_taken_in(&self, by: &Actor, project: &str, new: &NewRevision) -> Result<bool> {
         let last = format!(
-            "SELECT v.files_json FROM {JOINED} WHERE r.project = $1 AND r.name_key = $2 AND v.author = $3 ORDER BY v.number DESC LIMIT 1"
+            "SELECT v.files_json FROM {JOINED}
+            WHERE r.project = $1 AND r.name_key = $2 AND v.author = $3 ORDER BY v.number DESC LIMIT 1"
         );
         let last: Vec<File> = sql!(last, project, text::key(&new.room), by.name)
             .maybe(&mut *self.read().await?)

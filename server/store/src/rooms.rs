@@ -49,7 +49,8 @@ impl Store {
 
     /// The most urgent first, and then those that have waited longest.
     pub async fn waiting_for(&self, caller: &Caller, paging: Paging) -> Result<Page<Room>> {
-        let order = "CASE wait WHEN 'regressed' THEN 0 WHEN 'client_request' THEN 1 WHEN 'could_not_run' THEN 2 ELSE 3 END, updated_at";
+        let order = "CASE wait WHEN 'regressed' THEN 0 WHEN 'client_request' THEN 1
+            WHEN 'could_not_run' THEN 2 ELSE 3 END, updated_at";
         let from = caller.query(Role::Expert, "rooms WHERE wait IS NOT NULL AND project IN {theirs}", Vec::new());
         from.page(&mut *self.read().await?, [COLUMNS, order], paging).await
     }

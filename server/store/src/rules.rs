@@ -62,7 +62,8 @@ fn layered(files: &[&str]) -> Result<Layers> {
     Ok(layers)
 }
 
-/// What a pushed file says for its room. One that was pulled holds the project's rules too, which must stay the project's.
+/// What a pushed file says for its room. One that was pulled holds the project's rules too,
+/// which must stay the project's.
 pub(crate) async fn own_part(db: &mut AnyConnection, project: &str, file: String) -> Result<String> {
     let Some(pulled) = file.strip_prefix(HEADING) else { return layered(&[&file]).map(|_| file) };
     let shared: String = sql!("SELECT rules FROM projects WHERE id = $1", project).one(db, "project").await?;
@@ -79,7 +80,8 @@ pub(crate) async fn of_revision(db: &mut AnyConnection, revision: &str) -> Resul
         project: String,
         own: String,
     }
-    let files = "SELECT v.room, p.rules AS project, v.rules AS own FROM revisions v JOIN projects p ON p.id = v.project WHERE v.id = $1";
+    let files = "SELECT v.room, p.rules AS project, v.rules AS own
+        FROM revisions v JOIN projects p ON p.id = v.project WHERE v.id = $1";
     let files: Files = sql!(files, revision).one(db, "revision").await?;
     let decisions = decisions::of_room(db, &files.room).await?;
     let corrections = |is_undone: bool| {
@@ -88,7 +90,8 @@ pub(crate) async fn of_revision(db: &mut AnyConnection, revision: &str) -> Resul
     let (groups, undone): (Vec<Group>, Vec<Group>) =
         (corrections(false).all(db).await?, corrections(true).all(db).await?);
 
-    // A file that was pulled may be older than the experts' last word. Reopening spares a waiver that was written by hand.
+    // A file that was pulled may be older than the experts' last word.
+    // Reopening spares a waiver that was written by hand.
     let mut layers = layered(&[&files.project, &files.own])?;
     let rulings: BTreeMap<&str, Ruling> =
         decisions.iter().map(|decision| (&*decision.finding, decision.ruling)).collect();

@@ -9,7 +9,8 @@ use sqlx::AnyConnection;
 use crate::error::require;
 use crate::{Error, Found, Result, Store, new_id, rules, time};
 
-pub(crate) const COLUMNS: &str = "id, revision, kind, against, night, state, progress, attempts, error, gate, output, rules, basis, queued_at, finished_at";
+pub(crate) const COLUMNS: &str = "id, revision, kind, against, night, state, progress, attempts, error, gate, output,
+    rules, basis, queued_at, finished_at";
 
 #[derive(Default)]
 struct Terms<'a> {
@@ -41,7 +42,8 @@ async fn export_if_needed(db: &mut AnyConnection, revision: &str) -> Result<()> 
 pub(crate) async fn queue_check(db: &mut AnyConnection, revision: &str, night: Option<&str>) -> Result<Run> {
     export_if_needed(db, revision).await?;
     let waiting = format!(
-        "SELECT {COLUMNS} FROM runs WHERE revision = $1 AND kind = 'check' AND state = 'queued' AND COALESCE(night, '') = $2"
+        "SELECT {COLUMNS} FROM runs
+        WHERE revision = $1 AND kind = 'check' AND state = 'queued' AND COALESCE(night, '') = $2"
     );
     match sql!(waiting, revision, night.unwrap_or_default()).maybe(db).await? {
         Some(run) => Ok(run),
@@ -59,7 +61,8 @@ pub(crate) async fn queue_once(
 ) -> Result<Run> {
     let against = new.against.as_deref();
     let find = format!(
-        "SELECT {COLUMNS} FROM runs WHERE revision = $1 AND kind = $2 AND COALESCE(against, '') = $3 ORDER BY queued_at DESC LIMIT 1"
+        "SELECT {COLUMNS} FROM runs
+        WHERE revision = $1 AND kind = $2 AND COALESCE(against, '') = $3 ORDER BY queued_at DESC LIMIT 1"
     );
     let last: Option<Run> = sql!(find, revision, new.kind, against.unwrap_or_default()).maybe(db).await?;
     match last.filter(|run| run.basis.as_deref() == Some(basis) && !(retry && run.error.is_some())) {
@@ -137,7 +140,8 @@ impl Store {
         let mut pictures: Vec<Picture> = uploaded.collect();
         let db = &mut *self.read().await?;
         for kind in [RunKind::Render, RunKind::Pictures, RunKind::Gallery] {
-            let find = "SELECT result_json FROM runs WHERE revision = $1 AND kind = $2 AND state = 'done' ORDER BY queued_at DESC LIMIT 1";
+            let find = "SELECT result_json FROM runs
+                WHERE revision = $1 AND kind = $2 AND state = 'done' ORDER BY queued_at DESC LIMIT 1";
             let made: Vec<Picture> = sql!(find, revision.id, kind).maybe(db).await?.unwrap_or_default();
             pictures.extend(made.into_iter().filter(|picture| picture.is_clear || kind != RunKind::Render));
         }

@@ -90,7 +90,8 @@ impl Store {
     /// One of the caller's own tokens, or anyone's invitation.
     pub async fn revoke(&self, caller: &Caller, purpose: Purpose, id: &str) -> Result<()> {
         let what = if purpose == Purpose::Token { "API token" } else { "invitation" };
-        let delete = "DELETE FROM secrets WHERE id = $1 AND purpose = $2 AND (person = $3 OR purpose = 'invitation') RETURNING label";
+        let delete = "DELETE FROM secrets WHERE id = $1 AND purpose = $2 AND (person = $3 OR purpose = 'invitation')
+            RETURNING label";
         let mut tx = self.write("").await?;
         let label: String = sql!(delete, id, purpose, caller.person).one(&mut tx, what).await?;
         tx.record(Some(&caller.actor()), Topic::Access, None, format!("revoked the {what} “{label}”")).await?;

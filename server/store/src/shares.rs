@@ -56,7 +56,8 @@ impl Guest {
 
 fn columns(now: &str) -> String {
     format!(
-        "id, title, (SELECT name FROM projects WHERE id = project) AS project_name, author, created_at, expires_at, is_revoked,
+        "id, title, (SELECT name FROM projects
+        WHERE id = project) AS project_name, author, created_at, expires_at, is_revoked,
         CASE WHEN is_revoked = 0 AND expires_at > {now} THEN 1 ELSE 0 END AS is_live"
     )
 }

@@ -41,7 +41,8 @@ pub(crate) async fn add(
 ) -> Result<Verdict> {
     let (note, number) = (text::prose(note, "the note")?, tx.next_number().await?);
     let insert = format!(
-        "INSERT INTO verdicts VALUES ($1, $2, $3, $4, $5, $6, $7, $8, (SELECT check_run FROM revisions WHERE id = $2)) RETURNING {COLUMNS}"
+        "INSERT INTO verdicts VALUES ($1, $2, $3, $4, $5, $6, $7, $8, (SELECT check_run FROM revisions
+        WHERE id = $2)) RETURNING {COLUMNS}"
     );
     let verdict = sql!(insert, new_id(), revision.id, number, share, outcome, note, by.name, time::now())
         .one(tx, "verdict")
@@ -83,7 +84,8 @@ impl Store {
             require(CHECKLIST.iter().any(|[known, ..]| known == key), format!("the checklist has no point {key:?}"))?;
         }
         let mut tx = self.write(&revision.project).await?;
-        let save = "INSERT INTO assessments VALUES ($1, $2, $3, $4) ON CONFLICT (revision, person) DO UPDATE SET assessment_json = $4";
+        let save = "INSERT INTO assessments VALUES ($1, $2, $3, $4)
+            ON CONFLICT (revision, person) DO UPDATE SET assessment_json = $4";
         sql!(save, revision.id, by.person, by.name, json(assessment)).run(&mut tx).await?;
         // Without an author, so that each tick of a box does not become a line of the audit trail.
         tx.record(None, Topic::Review, Some(&revision.id), format!("{} is assessing {}", by.name, revision.title()))

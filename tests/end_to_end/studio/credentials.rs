@@ -46,7 +46,8 @@ async fn the_owners_link_works_once_and_no_secret_is_stored_or_logged() -> Resul
 #[tokio::test]
 async fn a_session_lasts_while_it_is_used_and_the_shell_recovers_a_lost_password() -> Result<()> {
     let (studio, owner) = Studio::open(&[]).await?;
-    let a_month_ago = "UPDATE secrets SET used_at = strftime('%FT%T', 'now', '-40 days'), expires_at = strftime('%FT%T', expires_at, '-40 days')";
+    let a_month_ago = "UPDATE secrets SET used_at = strftime('%FT%T', 'now', '-40 days'),
+        expires_at = strftime('%FT%T', expires_at, '-40 days')";
     for _ in 0..3 {
         studio.edit_database(a_month_ago).await?;
         owner.get("/me").await?;

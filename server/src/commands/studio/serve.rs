@@ -33,7 +33,8 @@ pub struct Serving {
     #[command(flatten)]
     address: Address,
     /// The largest file that may be uploaded
-    #[arg(long, value_name = "MB", env = "ROOMGATE_MAX_UPLOAD", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "MB", env = "ROOMGATE_MAX_UPLOAD", default_value_t = 2048)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_upload: u32,
     #[command(flatten, next_help_heading = "Jobs")]
     work: Work,

@@ -25,7 +25,8 @@ pub struct Work {
     #[arg(long, value_name = "MB", env = "ROOMGATE_JOB_MEMORY", default_value_t = 16384)]
     job_memory: u32,
     /// The side of the pictures that Cycles renders
-    #[arg(long, value_name = "PIXELS", env = "ROOMGATE_RENDER_SIZE", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(32..=2048))]
+    #[arg(long, value_name = "PIXELS", env = "ROOMGATE_RENDER_SIZE", default_value_t = 1024)]
+    #[arg(value_parser = clap::value_parser!(u32).range(32..=2048))]
     render_size: u32,
     /// Blender's program, or a Python that has bpy [default: found or installed]
     #[arg(long, value_name = "PATH", env = "ROOMGATE_BLENDER")]

@@ -12,7 +12,8 @@ pub fn routes() -> Routes {
         .routes(routes!(list_pictures))
 }
 
-/// Adds a revision of uploaded files, and queues its check. If the room's latest has the same files, that comes with 200.
+/// Adds a revision of uploaded files, and queues its check. If the room's latest has the same files,
+/// that comes with 200.
 #[utoipa::path(
     post,
     path = "/projects/{project}/revisions",

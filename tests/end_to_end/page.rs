@@ -21,7 +21,7 @@ async fn the_sample_highlights_its_faults_and_measures_the_chosen_one() -> Resul
 
     let row = browser.find(".row[data-kind=floating]").await?;
     row.click().await?;
-    let amount = browser.find(&format!("{CHOSEN} .amount")).await?.text().await?;
+    let amount = browser.text(&format!("{CHOSEN} .amount")).await?;
     assert!(amount.ends_with(" mm"), "{amount}");
     browser.sees(".overlay .dimension", &amount).await?;
     browser.sees(".detail .dimension", &amount).await?;
@@ -36,7 +36,7 @@ async fn the_sample_highlights_its_faults_and_measures_the_chosen_one() -> Resul
 
     row.send_keys(&Key::Down.to_string()).await?;
     assert_eq!(row.attr("aria-current").await?.as_deref(), Some("false"));
-    browser.find(CHOSEN).await?.send_keys(&Key::Escape.to_string()).await?;
+    browser.press(&Key::Escape.to_string()).await?;
     browser.until("the whole room again", async || Ok((browser.highlights().await? == whole_room).then_some(()))).await
 }
 
@@ -111,6 +111,6 @@ async fn bad_files_give_a_message_and_the_next_one_works_even_without_webgl() ->
 
     browser.choose_files(PICKER, &[model, side_file]).await?;
     browser.sees(".unavailable", "No 3D view").await?;
-    browser.find(".row").await?.click().await?;
+    browser.click(".row", "").await?;
     browser.sees(".detail .dimension", "7 mm").await
 }

@@ -12,7 +12,7 @@ use crate::support::{Browser, Studio, check_natively, skip};
 async fn the_downloaded_report_is_the_native_one() -> Result<()> {
     let server = Studio::started("serve", &[])?;
     let browser = Browser::open(&server.url("/check?sample"), &[]).await?;
-    browser.find(".download").await?.click().await?;
+    browser.click(".download", "").await?;
     let saved = browser.downloads.path().join("Sample flat.roomgate.json");
     let report =
         browser.until("the download", async || Ok(fs::read(&saved).ok().filter(|bytes| !bytes.is_empty()))).await?;

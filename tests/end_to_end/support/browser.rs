@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
 use fantoccini::elements::Element;
+use fantoccini::error::CmdError;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -22,6 +23,13 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const FLAGS: &str = "--headless --window-size=1200,800 --use-angle=swiftshader --enable-unsafe-swiftshader \
     --force-device-scale-factor=1 --disable-dev-shm-usage --disable-quic --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync";
+
+fn unless_stale<T>(outcome: Result<Option<T>, CmdError>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.is_stale_element_reference() => Ok(None),
+        other => Ok(other?),
+    }
+}
 
 pub struct Browser {
     pub client: Client,
@@ -105,20 +113,39 @@ impl Browser {
         .await
     }
 
+    /// Acts on the first element that matches, and again if the page has drawn it anew meanwhile.
+    async fn with<T>(&self, css: &str, act: impl AsyncFn(Element) -> Result<Option<T>, CmdError>) -> Result<T> {
+        self.until(css, async || unless_stale(act(self.find(css).await?).await)).await
+    }
+
+    pub async fn text(&self, css: &str) -> Result<String> {
+        self.with(css, async |element| element.text().await.map(Some)).await
+    }
+
+    pub async fn value(&self, css: &str) -> Result<String> {
+        self.with(css, async |field| field.prop("value").await).await
+    }
+
+    pub async fn choose(&self, css: &str, value: &str) -> Result<()> {
+        self.with(css, async |list| list.select_by_value(value).await.map(Some)).await
+    }
+
     /// In the place of what the field holds.
     pub async fn fill(&self, css: &str, text: &str) -> Result<()> {
-        let field = self.until(css, async || {
-            let field = self.find(css).await?;
-            Ok(field.is_displayed().await?.then_some(field))
-        });
-        let field = field.await?;
-        field.clear().await?;
-        Ok(field.send_keys(text).await?)
+        self.with(css, async |field| {
+            if !field.is_displayed().await? {
+                return Ok(None);
+            }
+            field.clear().await?;
+            field.send_keys(text).await.map(Some)
+        })
+        .await
     }
 
     /// To whatever has the focus.
     pub async fn press(&self, keys: &str) -> Result<()> {
-        Ok(self.client.active_element().await?.send_keys(keys).await?)
+        self.until(keys, async || unless_stale(self.client.active_element().await?.send_keys(keys).await.map(Some)))
+            .await
     }
 
     /// Without its origin.
@@ -168,7 +195,7 @@ impl Browser {
 
     pub async fn choose_files(&self, input: &str, files: &[PathBuf]) -> Result<()> {
         let paths: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
-        Ok(self.find(input).await?.send_keys(&paths.join("\n")).await?)
+        self.with(input, async |input| input.send_keys(&paths.join("\n")).await.map(Some)).await
     }
 
     /// Presses the mouse at one place of the window and lets go at another.

@@ -38,7 +38,7 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.sees(".agreement", AGREES).await?;
     browser.find(".viewport.shown").await?;
     browser.press("j").await?;
-    let first = browser.find(&format!("{CHOSEN} .message")).await?.text().await?;
+    let first = browser.text(&format!("{CHOSEN} .message")).await?;
     browser.find(".rendered img").await?;
     browser.find(".closeup .detail").await?;
     browser.audit("a finding").await?;
@@ -46,7 +46,7 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.press("nkc").await?;
     browser.sees(".decision", "Confirmed").await?;
     browser.sees(".verdict", "4 errors to fix").await?;
-    assert_ne!(browser.find(&format!("{CHOSEN} .message")).await?.text().await?, first, "deciding moves on");
+    assert_ne!(browser.text(&format!("{CHOSEN} .message")).await?, first, "deciding moves on");
     browser.press("w").await?;
     browser.fill(".reason input", &format!("{MARKUP}{}", Key::Enter)).await?;
     browser.sees(".verdict", "3 errors to fix").await?;
@@ -56,7 +56,7 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.press("u").await?;
     browser.sees(".verdict", "4 errors to fix").await?;
     browser.sees(".tally", "1 of 4 decided").await?;
-    browser.find("[aria-label=Show]").await?.select_by_value("Undecided").await?;
+    browser.choose("[aria-label=Show]", "Undecided").await?;
     browser.click(".filters input[type=checkbox]", "").await?;
     browser.sees(".tally", "3 ticked").await?;
     browser.click(".deciding button", "Not a fault").await?;
@@ -78,8 +78,7 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     }
     browser.sees(".reading", "mm level").await?;
     browser.audit("the plan").await?;
-    let (address, measured) =
-        (browser.sees_in_address("measure=").await?, browser.find(".measurement text").await?.text().await?);
+    let (address, measured) = (browser.sees_in_address("measure=").await?, browser.text(".measurement text").await?);
     browser.client.goto(&studio.url(&address)).await?;
     browser.sees(".measurement text", &measured).await?;
     browser.find("image.plan").await?;
@@ -106,7 +105,7 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.click(".thing", "pillow").await?;
     browser.sees(".object dl", "Rests on").await?;
     browser.click(".object button", "Correct").await?;
-    browser.find("dialog [name=class]").await?.select_by_value("cushion").await?;
+    browser.choose("dialog [name=class]", "cushion").await?;
     browser.audit("a correction").await?;
     browser.submit("dialog", &[("name", "bolster")]).await?;
     browser.sees(".corrections", "bolster is one object").await?;

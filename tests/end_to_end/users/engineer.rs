@@ -16,7 +16,7 @@ async fn he_sets_up_pushes_and_reads_the_digest() -> Result<()> {
     browser.submit(".card", &[("name", "Engineer"), ("email", "engineer@example.com"), ("password", PASSWORD)]).await?;
     browser.click(".bar a", "People").await?;
     browser.click("button", "Invite").await?;
-    browser.find("dialog [name=studio]").await?.select_by_value("expert").await?;
+    browser.choose("dialog [name=studio]", "expert").await?;
     browser.audit("an invitation").await?;
     browser.submit("dialog", &[("label", MARKUP)]).await?;
     let designer = studio.nobody().join(&browser.secret().await?, "Designer").await?;

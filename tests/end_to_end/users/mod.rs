@@ -23,7 +23,7 @@ impl Browser {
 
     /// What a dialog shows once.
     async fn secret(&self) -> Result<String> {
-        Ok(self.find("dialog[open] .secret input").await?.prop("value").await?.unwrap_or_default())
+        self.value("dialog[open] .secret input").await
     }
 
     async fn sees_in_address(&self, text: &str) -> Result<String> {

@@ -1,5 +1,6 @@
 """What custom properties tell the gate, and the id by which it knows an object."""
 
+import contextlib
 import json
 import math
 from collections.abc import Iterable
@@ -7,8 +8,9 @@ from typing import Any
 
 import bpy
 
-KEYS = ("id", "object", "class", "room", "mount", "hinge")
+KEYS = ("id", "object", "class", "room", "mount", "hinge", "front")
 ID_PROPERTY = "roomgate_id"
+AXES = {"x": "+x", "-x": "-x", "y": "-z", "-y": "+z", "z": "+y", "-z": "-y"}
 
 
 def as_json(value: Any) -> Any:
@@ -39,6 +41,25 @@ def read(properties: dict[str, Any]) -> dict[str, Any]:
             together = None
     tags = together if isinstance(together, dict) else {}
     return tags | {key: by_name[f"roomgate_{key}"] for key in KEYS if f"roomgate_{key}" in by_name}
+
+
+def in_gltf_axes(tags: dict[str, Any]) -> dict[str, Any]:
+    """`front` and `hinge` are typed in the object's own axes, in which Blender has Z up."""
+
+    def turned(value: Any) -> Any:
+        if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+            with contextlib.suppress(ValueError):
+                value = json.loads(value, parse_constant=lambda _: None)
+        match value:
+            case str():
+                return AXES.get(value.strip().lower().removeprefix("+"), value)
+            case [int() | float() as x, int() | float() as y, int() | float() as z]:
+                return [x, z, -y]
+            case dict():
+                return {key: turned(part) for key, part in value.items()}
+        return value
+
+    return tags | {key: turned(tags[key]) for key in ("front", "hinge") if key in tags}
 
 
 def ids(objects: Iterable[bpy.types.Object]) -> dict[str, str]:

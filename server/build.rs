@@ -69,7 +69,7 @@ mod portal {
             brotli::BrotliCompress(
                 &mut &bytes[..],
                 &mut brotli,
-                &BrotliEncoderParams { quality: 10, ..Default::default() },
+                &BrotliEncoderParams { quality: 11, ..Default::default() },
             )?;
         }
         let included = |ending: &str, content: Vec<u8>| {

@@ -107,8 +107,14 @@ class Session:
     def export(self, path: str, materials: str = "approximate") -> dict[str, Any]:
         return self.exporter.export(self.folder.to_write(path), materials)
 
-    def cut(self, path: str, nodes: list[int] | None = None, rooms: dict[str, list[int]] | None = None) -> Any:
-        self.exporter.cut(self.folder.to_write(path), nodes, rooms or {})
+    def cut(
+        self,
+        path: str,
+        nodes: list[int] | None = None,
+        rooms: dict[str, list[int]] | None = None,
+        room: str | None = None,
+    ) -> Any:
+        self.exporter.cut(self.folder.to_write(path), nodes, rooms or {}, room)
         return {}
 
     def changes(self) -> dict[str, Any]:

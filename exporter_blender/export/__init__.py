@@ -17,6 +17,7 @@ class Exporter:
 
     def __init__(self) -> None:
         self._last: Snapshot | None = None
+        self._setup: dict[str, Any] = {}
 
     def export(self, path: Path, materials: str) -> dict[str, Any]:
         """Returns the manifest."""
@@ -25,16 +26,19 @@ class Exporter:
         snapshot = take(with_looks=materials != "none", for_baking=materials == "bake")
         if materials == "bake":
             bake.procedural_colours(snapshot)
-        glb.write(path, snapshot, snapshot.nodes)
-        self._last = snapshot
-        return manifest.describe(bpy.context.scene, snapshot)
+        described = manifest.describe(bpy.context.scene, snapshot)
+        setup = manifest.embedded(described)
+        glb.write(path, snapshot, setup, snapshot.nodes)
+        self._last, self._setup = snapshot, setup
+        return described
 
-    def cut(self, path: Path, nodes: list[int] | None, rooms: dict[str, list[int]]) -> None:
+    def cut(self, path: Path, nodes: list[int] | None, rooms: dict[str, list[int]], only: str | None) -> None:
         """Writes some of the last export's nodes again, with their ancestors, and tags nodes with their rooms."""
         snapshot = self._exported()
         by_index = list(snapshot.nodes)
         room_of = {by_index[index]: room for room, members in rooms.items() for index in members}
-        glb.write(path, snapshot, by_index if nodes is None else [by_index[index] for index in nodes], room_of)
+        setup = self._setup | ({"room": only} if only else {})
+        glb.write(path, snapshot, setup, by_index if nodes is None else [by_index[index] for index in nodes], room_of)
 
     def changes(self) -> dict[str, Any]:
         last = self._exported()

@@ -24,13 +24,15 @@ WRAPS = {"REPEAT": 10497, "MIRROR": 33648, "EXTEND": 33071, "CLIP": 33071}
 MOST_BYTES = 2**31
 
 
-def write(path: Path, snapshot: Snapshot, drawn: Iterable[str], rooms: dict[str, str] | None = None) -> None:
+def write(
+    path: Path, snapshot: Snapshot, setup: dict[str, Any], drawn: Iterable[str], rooms: dict[str, str] | None = None
+) -> None:
     """Ancestors of the `drawn` nodes are written too, but without their meshes."""
     wanted = set(drawn)
     writer = Writer(snapshot)
     for key in with_ancestors(snapshot.nodes, (key for key in snapshot.nodes if key in wanted)):
         writer.add_node(key, key in wanted, (rooms or {}).get(key))
-    writer.save(path)
+    writer.save(path, setup)
 
 
 def split_transform(local: np.ndarray) -> tuple[dict[str, list[float]], np.ndarray] | None:
@@ -117,7 +119,7 @@ class Writer:
 
     def primitive(self, mesh: Mesh, triangles: np.ndarray, material: str | None, rest: np.ndarray | None) -> Any:
         look = self.snapshot.looks[material] if material else None
-        uvs = mesh.uvs if look and look.textures else None
+        uvs = mesh.uvs
         colours = mesh.colours if look and look.colour_attribute is not None else None
         is_mirrored = rest is not None and np.linalg.det(rest) < 0
         used = (triangles[:, ::-1] if is_mirrored else triangles).ravel()
@@ -186,8 +188,12 @@ class Writer:
             self.extend(entry, "KHR_texture_transform", texture.transform)
         return entry
 
-    def save(self, path: Path) -> None:
-        asset = {"version": "2.0", "generator": f"roomgate in Blender {bpy.app.version_string}"}
+    def save(self, path: Path, setup: dict[str, Any]) -> None:
+        asset = {
+            "version": "2.0",
+            "generator": f"roomgate in Blender {bpy.app.version_string}",
+            "extras": {"roomgate": setup},
+        }
         document = {"asset": asset, "scene": 0, **self.lists}
         document |= {"buffers": [{"byteLength": self.length}]} if self.length else {}
         document |= {"extensionsUsed": sorted(self.extensions)} if self.extensions else {}

@@ -1,10 +1,12 @@
 """What was exported, what was left out and why, and the facts that glTF cannot hold."""
 
 import hashlib
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import bpy
+import numpy as np
 
 from .. import axes, tags
 from . import images
@@ -16,14 +18,26 @@ NOT_GEOMETRY = ("CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER", "ARMATURE", "LATTIC
 
 def describe(scene: bpy.types.Scene, snapshot: Snapshot) -> dict[str, Any]:
     exported = exported_objects(scene, snapshot)
-    render, units = scene.render, scene.unit_settings
-    samples = scene.cycles.samples if render.engine == "CYCLES" else scene.eevee.taa_render_samples
     looks = snapshot.looks
     return {
         "format": 1,
         "blender": bpy.app.version_string,
         "scene": scene.name,
         "frame": scene.frame_current,
+        **setup(scene),
+        "lights": [light(each) for each in scene.objects if each.type == "LIGHT" and not each.hide_render],
+        "objects": list(exported.values()),
+        "left_out": [{"name": name, "why": why} for name, why in left_out(scene, snapshot, set(exported))],
+        "materials": [material(each, looks[each.name_full]) for each in bpy.data.materials if each.name_full in looks],
+        "warnings": list(warnings()),
+        "lighting": lighting_fingerprint(scene) if snapshot.with_looks else None,
+    }
+
+
+def setup(scene: bpy.types.Scene) -> dict[str, Any]:
+    render, units = scene.render, scene.unit_settings
+    samples = scene.cycles.samples if render.engine == "CYCLES" else scene.eevee.taa_render_samples
+    return {
         "units": {"system": units.system, "length": units.length_unit, "metres_per_unit": axes.metres_per_unit(scene)},
         "render": {
             "engine": render.engine,
@@ -34,12 +48,15 @@ def describe(scene: bpy.types.Scene, snapshot: Snapshot) -> dict[str, Any]:
             "exposure": scene.view_settings.exposure,
         },
         "cameras": [camera(scene, each) for each in scene.objects if each.type == "CAMERA"],
-        "lights": [light(each) for each in scene.objects if each.type == "LIGHT" and not each.hide_render],
-        "objects": list(exported.values()),
-        "left_out": [{"name": name, "why": why} for name, why in left_out(scene, snapshot, set(exported))],
-        "materials": [material(each, looks[each.name_full]) for each in bpy.data.materials if each.name_full in looks],
-        "warnings": list(warnings()),
-        "lighting": lighting_fingerprint(scene) if snapshot.with_looks else None,
+    }
+
+
+def embedded(manifest: dict[str, Any]) -> dict[str, Any]:
+    """What a brief may ask about. It travels in the export, so that the gate has it wherever it runs."""
+    modifiers = {each["name"]: [modifier["type"] for modifier in each["modifiers"]] for each in manifest["objects"]}
+    return {key: manifest[key] for key in ("units", "render", "cameras")} | {
+        "modifiers": {name: types for name, types in modifiers.items() if types},
+        "materials_without_nodes": [each["name"] for each in manifest["materials"] if not each["nodes"]],
     }
 
 
@@ -95,7 +112,15 @@ def left_out(scene: bpy.types.Scene, snapshot: Snapshot, exported: set[str]) -> 
 
 def camera(scene: bpy.types.Scene, each: bpy.types.Object) -> dict[str, Any]:
     lens = each.data
-    facts = {"type": lens.type, "focal_length_mm": lens.lens, "sensor_width_mm": lens.sensor_width}
+    world = axes.matrix_to_gltf(np.array(each.matrix_world), axes.metres_per_unit(scene))
+    ahead = -np.array(each.matrix_world)[:3, 2]
+    facts = {
+        "type": lens.type,
+        "focal_length_mm": lens.lens if lens.type == "PERSP" else None,
+        "sensor_width_mm": lens.sensor_width,
+        "pitch_degrees": math.degrees(math.atan2(ahead[2], math.hypot(ahead[0], ahead[1]))),
+        "position": world[:3, 3].tolist(),
+    }
     return {"name": each.name, "active": each == scene.camera, **facts, "depth_of_field": lens.dof.use_dof}
 
 

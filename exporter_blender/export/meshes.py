@@ -83,7 +83,7 @@ class Reader:
         textured = [look for look in used if look.textures or self.for_baking and look.is_procedural]
         named = next((data.uv_layers.get(look.uv_map) for look in textured if look.uv_map), None)
         layer = named or next((layer for layer in data.uv_layers if layer.active_render), None)
-        if textured:
+        if textured or layer:
             blank = np.zeros((len(mesh.corner_vertices), 2), np.float32)
             mesh.uvs = np.nan_to_num(array(layer.uv, "vector", np.float32, 2)) if layer else blank
 

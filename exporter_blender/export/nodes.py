@@ -26,7 +26,7 @@ class Node:
 def extras(original: bpy.types.Object | None, key: str, inherited: dict[str, Any]) -> dict[str, Any]:
     properties = tags.custom_properties(original) if original else {}
     others = {name: value for name, value in properties.items() if not name.lower().startswith("roomgate")}
-    return others | {"roomgate": inherited | tags.read(properties) | {"id": key}}
+    return others | {"roomgate": inherited | tags.in_gltf_axes(tags.read(properties)) | {"id": key}}
 
 
 def with_ancestors(nodes: dict[str, Node], keys: Iterable[str]) -> list[str]:

@@ -1,13 +1,19 @@
 //! Runs the gate over a loaded model.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::brief::{self, Brief};
+use crate::checks::in_use;
 use crate::layout::{self, Layout};
-use crate::load::{LoadError, Model};
-use crate::report::{Coverage, FORMAT, Finding, ObjectEntry, Report, Severity, Stats, Verdict, apply_waivers};
-use crate::rules::Rules;
+use crate::load::{Detail, LoadError, Model};
+use crate::plan::Plan;
+use crate::report::{
+    Coverage, FORMAT, Finding, Kind, ObjectEntry, Report, Severity, Stats, Unchecked, Verdict, apply_waivers, counted,
+};
+use crate::rules::{Profile, Rules};
 use crate::scene::{Object, Scene, Shell, tolerance};
 use crate::things::{self, Thing};
+use crate::usage::Usage;
 use crate::views::Views;
 use crate::{checks, parallel};
 
@@ -22,6 +28,19 @@ pub struct Options {
     pub room: Option<String>,
     /// Gives each error and warning the camera that shows it.
     pub cameras: bool,
+    /// What the room is also checked against.
+    pub brief: Option<Brief>,
+}
+
+impl Options {
+    /// How much of a file a check needs to have read.
+    pub fn detail(&self, rules: &Rules) -> Detail {
+        match &self.brief {
+            Some(brief) if brief.mentions_uvs() => Detail::EveryUv,
+            None if rules.faults.is_empty() => Detail::Geometry,
+            _ => Detail::Materials,
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +74,8 @@ impl Surface {
 /// A report together with the scene it is about.
 pub struct Inspection {
     pub report: Report,
+    /// One for each storey. There are none under the profile `contact`.
+    pub plans: Vec<Plan>,
     scene: Scene,
     /// Every piece as `(instance, shape, piece)`, in order.
     sources: Vec<(usize, usize, usize)>,
@@ -109,11 +130,21 @@ fn room_named(scene: &Scene, rules: &Rules, wanted: &str) -> Result<String, Chec
     }
 }
 
-fn report(scene: &mut Scene, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
+fn guesses_note(objects: &[ObjectEntry]) -> Option<String> {
+    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+    objects
+        .iter()
+        .filter_map(|object| object.guessed_class.as_deref())
+        .for_each(|class| *counts.entry(class).or_default() += 1);
+    let all: Vec<String> = counts.into_iter().map(|(class, count)| counted(count, &class.replace('_', " "))).collect();
+    (!all.is_empty()).then(|| format!("Guessed from their shapes, having no names: {}.", all.join(", ")))
+}
+
+fn report(scene: &mut Scene, rules: &Rules, options: &Options) -> Result<(Report, Vec<Plan>), CheckError> {
     if scene.pieces.is_empty() {
         return Err(CheckError::NoSurface);
     }
-    let faults = scene.find_rooms_during(rules, |scene| checks::run(scene, rules, options.strict));
+    let (mut faults, set_aside) = scene.find_rooms_during(rules, |scene| checks::run(scene, rules, options.strict));
     let scene = &*scene;
     let room = options.room.as_deref().map(|wanted| room_named(scene, rules, wanted)).transpose()?;
     let in_room: BTreeSet<&String> = scene
@@ -125,21 +156,59 @@ fn report(scene: &mut Scene, rules: &Rules, options: &Options) -> Result<Report,
     let is_wanted = |finding: &Finding| {
         room.is_none()
             || finding.room == room
-            || finding.object_key.is_empty()
+            || finding.object_key.is_empty() && finding.room.is_none()
+            || finding.kind == Kind::Spec
             || finding.other_key.as_ref().is_some_and(|key| in_room.contains(key))
     };
     let mut notes = scene.notes.clone();
+    if rules.profile.is_standard() {
+        notes.push(format!(
+            "The values of the profile {} were read in secondary sources. They are guidance, and certify nothing.",
+            rules.profile.name()
+        ));
+    }
+
+    let usage =
+        (rules.profile != Profile::Contact || options.brief.is_some()).then(|| Usage::new(scene, rules, &set_aside));
+    let (mut plans, mut routes, mut spec) = (Vec::new(), Vec::new(), brief::Checklist::default());
+    if let Some(usage) = &usage {
+        let survey = in_use::survey(usage);
+        faults.extend(survey.faults);
+        faults = in_use::settle(scene, faults);
+        (plans, routes) = (in_use::plans(usage, survey.figures), survey.routes);
+        if let Some(brief) = &options.brief {
+            spec = brief::check(usage, brief, &faults);
+            faults.append(&mut spec.faults);
+            notes.append(&mut spec.notes);
+        }
+        if usage.storeys.iter().any(|storey| storey.is_too_large) {
+            let reason = "a storey is larger than 40 hectares, so no walkway or clearance was measured on it";
+            if rules.walkways().any(|(scope, _)| scope.severity == Severity::Error) {
+                spec.unchecked.push(Unchecked {
+                    kind: Kind::Walkway,
+                    object: "the scene".into(),
+                    object_key: String::new(),
+                    reason: reason.into(),
+                });
+            } else {
+                notes.push(format!("Not checked: {reason}."));
+            }
+        }
+    }
 
     let mut findings =
         checks::findings(scene, faults, |findings| notes.extend(apply_waivers(findings, &rules.waivers)), is_wanted);
 
+    spec.link(&findings);
     if options.cameras {
         let views = Views::new(scene, None, &[]);
         let faults = findings.iter_mut().filter(|finding| finding.severity != Severity::Info);
         parallel::map(faults, |finding| finding.camera = Some(views.finding(finding).camera));
     }
 
-    let entry = |object: &Object| ObjectEntry {
+    let resembles = |index: usize| usage.as_ref()?.resembles[index];
+    let entry = |(index, object): (usize, &Object)| ObjectEntry {
+        guessed_class: resembles(index).map(|class| scene.classes.name(class).into()),
         key: object.key.clone(),
         twins: object.twins.clone(),
         name: object.name.clone(),
@@ -147,17 +216,17 @@ fn report(scene: &mut Scene, rules: &Rules, options: &Options) -> Result<Report,
         room: object.room.clone(),
         centre: scene.in_file_units(object.bounds.center()),
     };
-    let drawn = scene.objects.iter().filter(|object| scene.pieces[object.pieces[0]].source.is_some());
+    let drawn = scene.objects.iter().enumerate().filter(|(_, object)| scene.pieces[object.pieces[0]].source.is_some());
     let mut objects: Vec<ObjectEntry> = drawn.map(entry).collect();
     objects.sort_by(|a, b| a.key.cmp(&b.key));
     let classified = objects.iter().filter(|object| object.class.is_some()).count() as u64;
-    Ok(Report {
+    let guessed = objects.iter().filter(|object| object.guessed_class.is_some()).count() as u64;
+    notes.extend(guesses_note(&objects));
+    let is_failed = findings.iter().any(|finding| finding.severity == Severity::Error) || !spec.unchecked.is_empty();
+    let report = Report {
         format: FORMAT,
-        verdict: if findings.iter().any(|finding| finding.severity == Severity::Error) {
-            Verdict::Fail
-        } else {
-            Verdict::Pass
-        },
+        verdict: if is_failed { Verdict::Fail } else { Verdict::Pass },
+        profile: rules.profile,
         stats: Stats {
             triangles: scene.instances.iter().map(|instance| scene.splits[instance.mesh].triangle_count as u64).sum(),
             objects: objects.len() as u64,
@@ -166,28 +235,27 @@ fn report(scene: &mut Scene, rules: &Rules, options: &Options) -> Result<Report,
             metres_per_unit: scene.metres_per_unit,
         },
         findings,
-        unchecked: Vec::new(),
+        unchecked: spec.unchecked,
+        spec: spec.requirements,
+        routes,
         notes,
-        coverage: Coverage { classified, unclassified: objects.len() as u64 - classified, room },
+        coverage: Coverage { classified, unclassified: objects.len() as u64 - classified, guessed, room },
         objects,
-    })
+    };
+    Ok((report, plans))
 }
 
 pub fn inspect(model: Model, rules: &Rules, options: &Options) -> Result<Inspection, CheckError> {
-    let mut scene = Scene::new(model, rules, options.scale)?;
+    let mut scene = Scene::new(model, rules, options)?;
     let source = |(piece, found): (usize, &crate::scene::Piece)| {
         found.source.map(|source| (source.instance, source.shape, piece))
     };
     let mut sources: Vec<_> = scene.pieces.iter().enumerate().filter_map(source).collect();
     sources.sort_unstable();
-    Ok(Inspection {
-        report: report(&mut scene, rules, options)?,
-        scene,
-        sources,
-        contact_mm: rules.tolerances.contact_mm,
-    })
+    let (report, plans) = report(&mut scene, rules, options)?;
+    Ok(Inspection { report, plans, scene, sources, contact_mm: rules.tolerances.contact_mm })
 }
 
 pub fn check(model: Model, rules: &Rules, options: &Options) -> Result<Report, CheckError> {
-    parallel::within_pool(|| report(&mut Scene::new(model, rules, options.scale)?, rules, options))
+    parallel::within_pool(|| Ok(report(&mut Scene::new(model, rules, options)?, rules, options)?.0))
 }

@@ -79,6 +79,7 @@ impl Overview {
         self.markers.append(&mut room.markers);
         self.things.append(&mut room.things);
         self.abridged |= room.abridged;
+        self.plans.clear();
         offsets
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use gate_core::Inspection;
-use gate_core::load::{Appearance, Image, Instance, Mesh, Model, Primitive, Texture};
+use gate_core::load::{Appearance, Coat, Image, Instance, Mesh, Model, Shading, Texture};
 use parry3d::glamx::{DAffine3, DMat3};
 use parry3d::math::Vector;
 
@@ -50,17 +50,17 @@ impl Scenery {
 
     pub(crate) fn sorted(model: &Model, appearance: Appearance, inspection: &Inspection, sorting: Sorting) -> Self {
         let (Sorting { mentioned, cuts, abridged }, to_stage) = (sorting, to_stage(inspection));
-        let materials = &appearance.materials;
+        let materials = &model.materials;
         let (mut batcher, mut cuts) = (Batcher::default(), cuts.into_iter());
         for (instance, Instance { mesh, to_world, .. }) in model.instances.iter().enumerate() {
             let surfaces = inspection.surfaces(instance);
             let pose = to_stage * *to_world;
             let turn = pose.matrix3.inverse().transpose();
-            for primitive in &appearance.meshes[*mesh] {
-                let texture = primitive.material.and_then(|index| paint::shown_texture(&materials[index]));
-                let source = Source { mesh: &model.meshes[*mesh], primitive, texture, pose, turn };
-                let paint = primitive.material.unwrap_or(materials.len());
-                for index in primitive.triangles.clone() {
+            for (coat, shading) in model.meshes[*mesh].coats.iter().zip(&appearance.shading[*mesh]) {
+                let texture = coat.material.and_then(|index| paint::shown_texture(&materials[index]));
+                let source = Source { mesh: &model.meshes[*mesh], coat, shading, texture, pose, turn };
+                let paint = coat.material.unwrap_or(materials.len());
+                for index in coat.triangles.clone() {
                     let (piece, cut) = (surfaces[index].piece, surfaces[index].shell.and_then(|_| cuts.next()));
                     let layer = match cut {
                         Some(_) => Layer::Shell,
@@ -78,10 +78,11 @@ impl Scenery {
     }
 }
 
-/// One drawing of a primitive.
+/// One drawing of a coat.
 struct Source<'a> {
     mesh: &'a Mesh,
-    primitive: &'a Primitive,
+    coat: &'a Coat,
+    shading: &'a Shading,
     texture: Option<&'a Texture>,
     pose: DAffine3,
     /// What `pose` does to normals.
@@ -90,7 +91,7 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn vertex(&self, corner: usize) -> Vertex {
-        let Primitive { normals, uvs, colours, vertices, .. } = self.primitive;
+        let (Coat { uvs, vertices, .. }, Shading { normals, colours }) = (self.coat, self.shading);
         let own = corner - vertices.start;
         let normal = normals.as_ref().map_or(Vector::ZERO, |all| (self.turn * widen(all[own])).normalize_or_zero());
         Vertex {

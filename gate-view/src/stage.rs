@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gate_core::load::{Appearance, Image, Model};
+use gate_core::plan::Plan;
 use gate_core::report::{Finding, Kind, Severity};
 use gate_core::views::{Camera, RoomViews};
 use gate_core::{Inspection, Surface, Thing, storey_at};
@@ -43,6 +44,8 @@ pub struct Overview {
     /// With their boxes in stage space.
     pub things: Vec<Thing>,
     pub placement: Placement,
+    /// In stage space. One for each floor, or none.
+    pub plans: Vec<Plan>,
 }
 
 /// Where a finding is.
@@ -94,7 +97,13 @@ impl Stage {
         for corner in things.iter_mut().flat_map(|thing| &mut thing.bounds) {
             *corner = (Vector::from(*corner) + to_stage.translation).into();
         }
+        let mut plans = inspection.plans.clone();
+        for [x, z] in plans.iter_mut().flat_map(|plan| &mut plan.figures).flat_map(|figure| &mut figure.lines).flatten()
+        {
+            (*x, *z) = (*x + to_stage.translation.x, *z + to_stage.translation.z);
+        }
         let overview = Overview {
+            plans,
             things,
             placement: Placement::new(to_stage),
             bounds: corners(&bounds),
@@ -124,7 +133,8 @@ impl Stage {
             Fault { points: marker.points.map(widen), pieces: &marker.pieces, other_pieces: &marker.other_pieces };
         let camera = self.inspection.views(&[]).finding(&self.inspection.report.findings[finding]).camera;
         let viewpoint = self.overview.placement.viewpoint(&camera);
-        let between_surfaces = !matches!(marker.kind, Kind::Size | Kind::MountHeight | Kind::Scale | Kind::Unstable);
+        let between_surfaces = !marker.kind.is_about_use()
+            && !matches!(marker.kind, Kind::Size | Kind::MountHeight | Kind::Scale | Kind::Unstable);
         let facing = widen(viewpoint.eye) - fault.middle();
         let section = between_surfaces.then(|| section::through(&self.soup, &fault, facing)).flatten();
         Some(CloseUp { viewpoint, section })

@@ -5,7 +5,7 @@ let gate;
 let failures = 0;
 let checked;
 
-async function check({ model, files, rules, tolerance }) {
+async function check({ model, files, rules, tolerance, profile, brief }) {
   checked?.free();
   checked = undefined;
   if (!gate) {
@@ -19,7 +19,7 @@ async function check({ model, files, rules, tolerance }) {
     const file = files?.get(path) ?? files?.get(path.split("/").pop());
     return file && read(file);
   };
-  checked = gate.check(read(model), sideFile, rules, tolerance);
+  checked = gate.check(read(model), sideFile, rules, tolerance, profile, brief && new FileReaderSync().readAsText(brief));
   return checked.report();
 }
 

@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use gate_core::Inspection;
+use gate_core::brief::Brief;
 use gate_core::load::{self, Bytes, SideFiles};
 use gate_core::rules::{Rules, RulesFile};
 use gate_view::Stage;
@@ -17,22 +18,27 @@ fn start() {
 /// Checks a `.glb` or `.gltf` file.
 ///
 /// `side_file` is given the path of each file that the model refers to, and returns a `Uint8Array` or nothing.
-/// `rules` is the text of a `roomgate.toml`. `tolerance_mm` replaces its tolerances for contact, overlap and alignment.
+/// `rules` is the text of a `roomgate.toml`. `tolerance_mm` replaces its tolerances for contact, overlap and alignment,
+/// and `profile` its profile. `brief` is Markdown.
 #[wasm_bindgen]
 pub fn check(
     model: Vec<u8>,
     side_file: Option<Function>,
     rules: Option<String>,
     tolerance_mm: Option<f64>,
+    profile: Option<String>,
+    brief: Option<String>,
 ) -> Result<Checked, JsError> {
-    let file = RulesFile::parse(&rules.unwrap_or_default())
+    let profile = profile.map(|name| name.parse().map_err(|why: String| JsError::new(&why))).transpose()?;
+    let file = RulesFile::parse(&rules.unwrap_or_default(), profile)
         .map_err(|error| JsError::new(&format!("roomgate.toml: {error}")))?;
-    let (mut rules, options) = file.settled();
+    let (mut rules, mut options) = file.settled();
+    options.brief = brief.as_deref().map(Brief::from_markdown).transpose()?;
     if let Some(tolerance) = tolerance_mm {
         let tolerances = &mut rules.tolerances;
         [tolerances.contact_mm, tolerances.overlap_mm, tolerances.alignment_mm] = [tolerance; 3];
     }
-    let (model, appearance) = load::load_with_appearance(&model, &Supplier(side_file))?;
+    let (model, appearance) = load::load_with_appearance(&model, &Supplier(side_file), options.detail(&rules))?;
     let inspection = gate_core::inspect(model.clone(), &rules, &options)?;
     Ok(Checked {
         report: inspection.report.to_json(),

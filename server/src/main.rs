@@ -24,10 +24,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check .glb, .gltf or .blend files for floating, overlapping and mis-sized objects
+    /// Check .glb, .gltf or .blend files for faults, for the room in use, and against a brief
     Check(commands::check::Args),
     /// Make a picture of every object, finding and room
     Closeups(commands::closeups::Args),
+    /// Score submissions against a rubric of weighted criteria
+    Score(commands::score::Args),
     /// Export a .blend file as it renders: the whole scene and each room as .glb
     Export(commands::export::Args),
     /// Write the Blender extension, which adds a Check room panel
@@ -72,6 +74,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Check(args) => commands::check::run(args),
         Command::Closeups(args) => commands::closeups::run(args),
+        Command::Score(args) => commands::score::run(args),
         Command::Export(args) => commands::export::run(args),
         Command::Extension(args) => commands::blender::extension(args),
         Command::Blender(args) => commands::blender::serve(args),

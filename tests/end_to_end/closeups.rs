@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gate_core::load::{NoSideFiles, load_with_appearance};
+use gate_core::load::{Detail, NoSideFiles, load_with_appearance};
 use gate_core::rules::Rules;
 use gate_view::Scenery;
 use render::Renderer;
@@ -47,7 +47,7 @@ fn every_object_and_finding_of_a_flat_has_a_picture_or_is_said_to_have_none() ->
 
 #[test]
 fn the_share_that_a_camera_promises_is_the_share_of_pixels_that_is_drawn() -> Result<()> {
-    let (model, appearance) = load_with_appearance(&fs::read(sample_flat())?, &NoSideFiles)?;
+    let (model, appearance) = load_with_appearance(&fs::read(sample_flat())?, &NoSideFiles, Detail::Materials)?;
     let inspection = gate_core::inspect(model.clone(), &Rules::builtin(), &Default::default())?;
     let renderer = Renderer::new(Scenery::whole(&model, appearance, &inspection));
     for object in inspection.views(&renderer.glass()).objects(|_| true) {

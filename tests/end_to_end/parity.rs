@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::Result;
+use gate_core::rules::Profile;
 use walkdir::WalkDir;
 
-use crate::support::{Browser, Studio, check_natively, skip};
+use crate::support::{Browser, Studio, check_natively, roomgate, sample_flat, skip};
 
 #[tokio::test]
 async fn the_downloaded_report_is_the_native_one() -> Result<()> {
@@ -17,9 +18,35 @@ async fn the_downloaded_report_is_the_native_one() -> Result<()> {
     let report =
         browser.until("the download", async || Ok(fs::read(&saved).ok().filter(|bytes| !bytes.is_empty()))).await?;
 
-    let native = check_natively(&crate::support::sample_flat());
+    let native = check_natively(&sample_flat());
     assert_eq!(native.status.code(), Some(1));
     assert_eq!(first_difference(&report, &native.stdout), None);
+    Ok(())
+}
+
+#[tokio::test]
+async fn every_profile_and_a_brief_get_the_native_report() -> Result<()> {
+    let (server, folder) = (Studio::started("serve", &[])?, tempfile::tempdir()?);
+    let (brief, text) = (
+        folder.path().join("brief.md"),
+        "- The sofa is 2 m wide, and teal.\n- A chair faces the table.\n- No overlapping UVs\n- Calm",
+    );
+    fs::write(&brief, text)?;
+    let browser = Browser::open(&server.url("/check"), &[]).await?;
+    let check = "const [profile, text, done] = arguments, worker = window.worker ??= new Worker('gate-worker.js', { type: 'module' });
+        worker.onmessage = ({ data }) => done(data.value ?? data.error);
+        fetch('/sample-flat.glb').then((answer) => answer.blob())
+            .then((model) => worker.postMessage({ id: 1, method: 'check', argument: { model, profile, brief: new Blob([text]) } }))";
+    for profile in Profile::ALL.map(Profile::name) {
+        let report = browser.client.execute_async(check, vec![profile.into(), text.into()]).await?;
+        let native = roomgate()
+            .arg("check")
+            .arg(sample_flat())
+            .args(["--json", "--profile", profile, "--brief"])
+            .arg(&brief)
+            .output()?;
+        assert_eq!(first_difference(report.as_str().unwrap_or_default().as_bytes(), &native.stdout), None, "{profile}");
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Fault;
 use super::fault::length;
-use crate::geometry::Vec3;
+use crate::geometry::{Aabb, Vec3};
 use crate::report::{Finding, Kind, Severity};
 use crate::scene::{ClassId, Scene, Shell};
 use crate::sets::Sets;
@@ -15,7 +15,13 @@ fn ids(scene: &Scene, faults: &[Fault]) -> Vec<String> {
         let other = fault.other(scene).filter(|_| fault.kind.is_overlap());
         let mut keys = [fault.object, other].map(|object| object.map_or("", |object| &scene.objects[object].key));
         keys.sort_unstable();
-        let text = [fault.kind.family(), keys[0], keys[1], &fault.detail].join("\0");
+        let text = [
+            fault.kind.family(),
+            fault.room.as_deref().filter(|_| fault.object.is_none()).unwrap_or(keys[0]),
+            keys[1],
+            &fault.detail,
+        ]
+        .join("\0");
         let repeats = seen.entry(text.clone()).and_modify(|count| *count += 1).or_default();
         format!("{:016x}", xxhash_rust::xxh64::xxh64(text.as_bytes(), *repeats as u64))
     };
@@ -38,6 +44,8 @@ enum Clue<'a> {
     CopyOf(usize),
     /// Things were placed for a floor at another height than this one, in millimetres.
     FloorLevel(i64),
+    /// One rule is broken in the same way.
+    Alike(&'a str, &'a str),
 }
 
 /// The level of the floor that the fault's object is sunk into.
@@ -48,6 +56,10 @@ fn sunk_below(scene: &Scene, fault: &Fault) -> Option<i64> {
 }
 
 fn clues<'a>(scene: &Scene, fault: &'a Fault) -> Vec<Clue<'a>> {
+    if fault.kind.is_about_use() {
+        let alike = fault.rule.as_ref().zip(fault.likeness.as_ref());
+        return alike.map(|((rule, _), likeness)| Clue::Alike(rule, likeness)).into_iter().collect();
+    }
     let amount = (fault.measured * 1e4).round() as i64;
     let offset = (fault.points[1] - fault.points[0]).to_array().map(|metres| (metres * 1e4).round() as i64);
     let mut clues: Vec<Clue> = fault.island.map(Clue::Island).into_iter().collect();
@@ -75,6 +87,10 @@ fn clues<'a>(scene: &Scene, fault: &'a Fault) -> Vec<Clue<'a>> {
 
 /// Grows with the object and with the fault, though a fault ten times as large is not ten times as plain.
 fn visibility(scene: &Scene, fault: &Fault) -> f64 {
+    if fault.kind.is_about_use() {
+        // By kind, after the gate's own, since a blocked door and a flipped face have no measure in common.
+        return if fault.kind == Kind::Spec { 1e3 } else { -(fault.kind as u8 as f64) };
+    }
     let Some(object) = fault.object.map(|object| &scene.objects[object]) else { return f64::INFINITY };
     let size = if fault.parts.is_empty() {
         object.longest_side()
@@ -110,6 +126,10 @@ fn summary(scene: &Scene, group: &[&Fault]) -> Option<String> {
             let count = group.iter().map(|fault| fault.object).collect::<BTreeSet<_>>().len();
             let deepest = group.iter().map(|fault| fault.measured).fold(0.0, f64::max);
             format!("{count} objects are sunk into the floor, by up to {}", length(deepest))
+        } else if lead.kind.is_about_use()
+            && rest.iter().all(|fault| fault.object.is_none() || fault.object == lead.object)
+        {
+            format!("{message}; and {} more like it", rest.len())
         } else if rest.iter().all(|fault| fault.object == lead.object) && lead.kind.is_overlap() {
             format!(
                 "{message}; it also runs into {}",
@@ -161,7 +181,7 @@ fn groups(scene: &Scene, faults: &[Fault], severities: &[Severity]) -> Vec<Vec<u
         });
     }
     groups.sort_by_cached_key(|group| {
-        let weight = score[group[0]] + group[1..].iter().map(|&index| score[index]).sum::<i64>() / 4;
+        let weight = score[group[0]] + group[1..].iter().map(|&index| score[index].max(0)).sum::<i64>() / 4;
         (severities[group[0]], -weight, key(&faults[group[0]]), &faults[group[0]].message)
     });
     groups
@@ -179,7 +199,9 @@ fn finding(scene: &Scene, fault: &Fault, id: String) -> Finding {
     let (object, other) =
         (fault.object.map(|object| &scene.objects[object]), fault.other(scene).map(|other| &scene.objects[other]));
     let pieces = object.filter(|_| fault.parts.is_empty()).map_or(&fault.parts, |object| &object.pieces);
-    let bounds = if pieces.is_empty() {
+    let bounds = if pieces.is_empty() && fault.room.is_some() {
+        Aabb::from_points(fault.points)
+    } else if pieces.is_empty() {
         scene.file_bounds.scaled(Vec3::splat(scene.metres_per_unit))
     } else {
         scene.pieces.bounds(pieces)
@@ -192,7 +214,7 @@ fn finding(scene: &Scene, fault: &Fault, id: String) -> Finding {
         id,
         kind: fault.kind,
         severity: fault.severity,
-        object: object.map_or("the scene", |object| &object.name).into(),
+        object: object.map(|object| &object.name).or(fault.room.as_ref()).map_or("the scene", |name| name).into(),
         object_key: object.map_or("", |object| &object.key).into(),
         nodes,
         node_ids: node_indices.iter().filter_map(|&node| scene.nodes[node].tags.id.clone()).collect(),
@@ -201,10 +223,14 @@ fn finding(scene: &Scene, fault: &Fault, id: String) -> Finding {
         other_key: other.map(|other| other.key.clone()),
         other_nodes,
         other_node_indices,
-        room: object.and_then(|object| object.room.clone()),
+        room: fault.room.clone().or_else(|| object?.room.clone()),
         measured_mm: (fault.measured * 1e5).round() / 100.0,
         // Rounding down takes off what `tolerance` added.
         limit_mm: (fault.limit * 1e5 + 0.25).floor() / 100.0,
+        quantity: fault.quantity,
+        rule: fault.rule.as_ref().map(|(rule, _)| rule.clone()),
+        source: fault.rule.as_ref().map(|(_, source)| source.clone()),
+        guessed: fault.guesses.clone(),
         points: fault.points.map(|point| scene.in_file_units(point)),
         bounds: [bounds.mins, bounds.maxs].map(|corner| scene.in_file_units(corner)),
         message: fault.message.clone(),

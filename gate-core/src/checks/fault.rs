@@ -1,7 +1,9 @@
 //! A fault as a check states it, in metres and in terms of the scene's objects.
 
-use crate::geometry::Vec3;
-use crate::report::{Kind, Severity};
+use crate::geometry::{Vec3, flat};
+use crate::plan::{Figure, Layer};
+use crate::report::{Kind, Quantity, Severity, Unit};
+use crate::rules::Scope;
 use crate::scene::{Scene, Shell};
 
 pub struct Fault {
@@ -24,6 +26,14 @@ pub struct Fault {
     pub island: Option<usize>,
     /// It only follows from another fault of its island.
     pub is_consequence: bool,
+    /// The room that it is about, if it is no object's.
+    pub room: Option<String>,
+    pub quantity: Option<Quantity>,
+    /// The rule's path and its source.
+    pub rule: Option<(String, String)>,
+    pub guesses: Vec<String>,
+    /// Faults of one rule that share this are listed as one item.
+    pub likeness: Option<String>,
 }
 
 impl Fault {
@@ -47,7 +57,51 @@ impl Fault {
             allowance: None,
             island: None,
             is_consequence: false,
+            room: None,
+            quantity: None,
+            rule: None,
+            guesses: Vec::new(),
+            likeness: None,
         }
+    }
+
+    pub fn of_room(kind: Kind, room: &str, points: [Vec3; 2], limit: f64, message: String) -> Self {
+        Self { room: Some(room.into()), ..Self::of_scene(kind, points, limit, message) }
+    }
+
+    /// With the rule's severity and source.
+    pub fn under(self, scope: &Scope) -> Self {
+        let detail = if self.detail.is_empty() { scope.name.into() } else { self.detail };
+        Self { severity: scope.severity, rule: Some((scope.path(), scope.source.into())), detail, ..self }
+    }
+
+    pub fn counted_in(self, unit: Unit, measured: f64, limit: f64) -> Self {
+        let [measured, limit] = [measured, limit].map(|value| (value * 10.0).round() / 10.0 + 0.0);
+        Self { quantity: Some(Quantity { unit, measured, limit }), ..self }
+    }
+
+    /// For what simply is or is not so.
+    pub fn without_size(self) -> Self {
+        Self { measured: 0.0, limit: 0.0, ..self.counted_in(Unit::Count, 0.0, 1.0) }
+    }
+
+    /// Listed as one item with the rule's other faults that have the same `likeness`.
+    pub fn like(self, likeness: &str) -> Self {
+        Self { likeness: Some(likeness.into()), ..self }
+    }
+
+    pub fn guessing(mut self, guesses: impl IntoIterator<Item = String>) -> Self {
+        self.guesses.extend(guesses);
+        self
+    }
+
+    /// Its measurement, for the plan.
+    pub fn dimension(&self) -> Figure {
+        let label = match self.quantity {
+            Some(Quantity { unit: Unit::Degrees, measured, .. }) => format!("{measured:.0}°"),
+            _ => span(self.measured),
+        };
+        Figure::new(Layer::Dimension, self.points.map(flat), true).labelled(label)
     }
 
     pub fn other(&self, scene: &Scene) -> Option<usize> {
@@ -65,6 +119,11 @@ pub fn length(metres: f64) -> String {
         2.006..2.05 => format!("{millimetres:.2} mm"),
         _ => format!("{} mm", (millimetres * 10.0).round() / 10.0 + 0.0),
     }
+}
+
+/// A distance across a room: whole millimetres, as on a plan.
+pub fn span(metres: f64) -> String {
+    format!("{:.0} mm", (metres * 1000.0).round() + 0.0)
 }
 
 /// What to call some pieces of an object: their node's name if it has one of its own, else `fallback`.

@@ -3,22 +3,35 @@
 mod alignment;
 mod allowances;
 mod causes;
+mod clearance;
+mod comfort;
 mod detached_part;
 mod duplicate;
 mod fault;
+mod flat_standin;
 mod floating;
+pub mod in_use;
 mod intersection;
+mod mesh_fault;
+mod missing;
 mod mount_height;
 mod not_grounded;
+mod openings;
+mod outside_room;
+mod relation;
 mod scale;
+mod shell;
 mod size;
 mod support;
+mod swing;
 mod textile_clash;
+mod turning;
 mod unstable;
+mod walkway;
 
 pub use causes::findings;
-use fault::Fault;
-pub use fault::length;
+pub use fault::{Fault, length, name_towards, part_name, span};
+pub use size::main_surface;
 
 use crate::parallel;
 use crate::report::{Kind, Severity};
@@ -39,6 +52,17 @@ pub fn explain(kind: Kind) -> &'static str {
         Kind::MountHeight => mount_height::EXPLANATION,
         Kind::Scale => scale::EXPLANATION,
         Kind::Alignment => alignment::EXPLANATION,
+        Kind::Shell => shell::EXPLANATION,
+        Kind::OutsideRoom => outside_room::EXPLANATION,
+        Kind::Walkway => walkway::EXPLANATION,
+        Kind::Clearance => clearance::EXPLANATION,
+        Kind::Swing => swing::EXPLANATION,
+        Kind::Relation => relation::EXPLANATION,
+        Kind::Missing => missing::EXPLANATION,
+        Kind::Comfort => comfort::EXPLANATION,
+        Kind::FlatStandin => flat_standin::EXPLANATION,
+        Kind::MeshFault => mesh_fault::EXPLANATION,
+        Kind::Spec => crate::brief::EXPLANATION,
     }
 }
 
@@ -72,7 +96,8 @@ impl Gate<'_> {
     }
 }
 
-pub fn run(scene: &Scene, rules: &Rules, strict: bool) -> Vec<Fault> {
+/// The gate's own checks. Also returns, for each object, whether it is a second copy or in the wrong unit.
+pub fn run(scene: &Scene, rules: &Rules, strict: bool) -> (Vec<Fault>, Vec<bool>) {
     let mut gate = Gate {
         scene,
         rules,
@@ -91,6 +116,7 @@ pub fn run(scene: &Scene, rules: &Rules, strict: bool) -> Vec<Fault> {
 
     let mut sizes = scale::check(&gate);
     gate.settle(&sizes);
+    let set_aside = gate.settled.clone();
     sizes.extend(size::check(&gate));
     sizes.extend(mount_height::check(&gate));
     if scene.wrong_unit.as_ref().is_some_and(|unit| unit.name.is_none()) {
@@ -111,5 +137,5 @@ pub fn run(scene: &Scene, rules: &Rules, strict: bool) -> Vec<Fault> {
     }
     faults.extend(clashes.into_iter().map(|clash| clash.fault));
     faults.extend(unstable::check(&gate));
-    faults
+    (faults, set_aside)
 }

@@ -1,8 +1,8 @@
 use super::fault::part_name;
-use super::size::out_of_range;
+use super::size::{applies, out_of_range};
 use super::{Fault, Gate};
 use crate::report::Kind;
-use crate::rules::Measure;
+use crate::rules::{Measure, Scope, SizeRule};
 use crate::scene::{Object, Scene};
 
 pub const EXPLANATION: &str = "\
@@ -40,37 +40,37 @@ fn door_handle(scene: &Scene, object: &Object) -> Vec<usize> {
     }
 }
 
+pub fn measure(scene: &Scene, index: usize, rule: (&Scope, &SizeRule)) -> Option<Fault> {
+    let object = &scene.objects[index];
+    let is_for_handles = rule.1.classes.iter().any(|class| class == "door_handle");
+    let is_for_object = applies(scene, object, rule.0) && !scene.is(object, "door_handle");
+    let parts = if is_for_object {
+        object.pieces.clone()
+    } else if is_for_handles {
+        door_handle(scene, object)
+    } else {
+        Vec::new()
+    };
+    // A lever on a long back plate is gripped at the lever.
+    let levers: Vec<usize> = parts
+        .iter()
+        .copied()
+        .filter(|&piece| is_for_handles && scene.label(piece).is_some_and(|label| label.is_handle))
+        .collect();
+    let middle = scene.pieces.bounds(if levers.is_empty() { &parts } else { &levers }).center();
+    let floor = (!parts.is_empty()).then(|| scene.floor_under(middle)).flatten().filter(|_| scene.has_shell)?;
+    let is_whole = parts.len() == object.pieces.len();
+    let name = if is_whole { object.name.clone() } else { part_name(scene, &parts, "the handle") };
+    let fault = out_of_range(Kind::MountHeight, index, rule, [middle, middle.with_y(floor)], |height| {
+        format!("{name} is {height} above the floor")
+    })?;
+    Some(Fault { parts: if is_whole { Vec::new() } else { parts }, ..fault })
+}
+
 pub fn check(gate: &Gate) -> Vec<Fault> {
-    let scene = gate.scene;
-    let per_object = gate.each(|index, object| {
-        let rules = gate.rules.sizes.iter().filter(|(_, rule)| rule.measure == Measure::MountHeight);
-        let faults = rules.filter_map(|rule| {
-            let is_for_handles = rule.1.classes.iter().any(|class| class == "door_handle");
-            let is_for_object = object.is_class_certain
-                && rule.1.classes.iter().any(|class| class != "door_handle" && scene.is(object, class));
-            let parts = if is_for_object {
-                object.pieces.clone()
-            } else if is_for_handles {
-                door_handle(scene, object)
-            } else {
-                Vec::new()
-            };
-            // A lever on a long back plate is gripped at the lever.
-            let levers: Vec<usize> = parts
-                .iter()
-                .copied()
-                .filter(|&piece| is_for_handles && scene.label(piece).is_some_and(|label| label.is_handle))
-                .collect();
-            let middle = scene.pieces.bounds(if levers.is_empty() { &parts } else { &levers }).center();
-            let floor = (!parts.is_empty()).then(|| scene.floor_under(middle)).flatten().filter(|_| scene.has_shell)?;
-            let is_whole = parts.len() == object.pieces.len();
-            let name = if is_whole { object.name.clone() } else { part_name(scene, &parts, "the handle") };
-            let fault = out_of_range(Kind::MountHeight, index, rule, [middle, middle.with_y(floor)], |height| {
-                format!("{name} is {height} above the floor")
-            })?;
-            Some(Fault { parts: if is_whole { Vec::new() } else { parts }, ..fault })
-        });
-        Some(faults.collect::<Vec<_>>())
+    let rules = || gate.rules.sizes().filter(|(_, rule)| rule.measure == Measure::MountHeight && !rule.needs_layout());
+    let per_object = gate.each(|index, _| {
+        Some(rules().filter_map(|(scope, rule)| measure(gate.scene, index, (&scope, rule))).collect::<Vec<_>>())
     });
     per_object.into_iter().flatten().collect()
 }

@@ -21,7 +21,7 @@ pub struct Body {
     pub level_area: f64,
     /// Has no inside, whatever its form: a room seen from within, a draped cloth.
     pub is_skin: bool,
-    /// Positive whichever way the faces are wound. Meaningful only for a closed surface.
+    /// Negative if the faces are wound inwards. Meaningful only for a closed surface.
     volume: f64,
     volume_centre: Vec3,
     pub(super) runs: Vec<Aabb>,
@@ -75,7 +75,7 @@ impl Body {
             upright_area: upright_area * in_metres,
             level_area: level_area * in_metres,
             is_skin: false,
-            volume: volume.abs() * in_metres * size / 3.0,
+            volume: volume * pose.matrix3.determinant().signum() * in_metres * size / 3.0,
             volume_centre: centre(volume_moment, 4.0 * volume),
             shape,
             pose,
@@ -96,7 +96,25 @@ impl Body {
 
     /// The volume and its centre, if the surface encloses any.
     pub fn solid(&self) -> Option<(f64, Vec3)> {
-        (self.volume > 1e-5 * self.area && self.is_closed()).then_some((self.volume, self.volume_centre))
+        (self.volume.abs() > 1e-5 * self.area && self.is_closed()).then_some((self.volume.abs(), self.volume_centre))
+    }
+
+    /// A solid whose faces look inwards.
+    pub fn is_inside_out(&self) -> bool {
+        self.volume < 0.0 && self.solid().is_some()
+    }
+
+    /// The way that a face looks, given its normal as it is wound. In glTF a mirrored node winds the other way.
+    pub fn outward(&self, wound: Vec3) -> Vec3 {
+        wound * self.pose.matrix3.determinant().signum()
+    }
+
+    /// The edges at which one face is wound against its neighbour.
+    pub fn flipped_edges(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        self.shape
+            .flipped_edges()
+            .iter()
+            .map(|edge| edge.map(|corner| self.place(self.shape.positions[corner as usize])))
     }
 
     /// Exact for a wide plate, and zero for an open surface.
@@ -127,6 +145,35 @@ impl Body {
     #[inline]
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
         Placed { body: self, corners: self.corners().iter() }
+    }
+
+    /// Those of the runs that meet `region` and whose boxes pass the test.
+    pub fn triangles_where(&self, region: Aabb, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = Triangle> {
+        self.runs_in(region).filter(move |&run| test(&self.runs[run as usize])).flat_map(|run| self.run(run))
+    }
+
+    /// Those whose area is at least `least`, which is quick to ask of a fine mesh.
+    pub fn large_triangles(&self, least: f64) -> impl Iterator<Item = Triangle> {
+        let is_large = move |(_, run): &(u32, &Aabb)| run.half_area() >= 2.0 * least;
+        let triangles = (0..).zip(&self.runs).filter(is_large).flat_map(|(run, _)| self.run(run));
+        triangles.filter(move |triangle| triangle.scaled_normal().length_squared() >= 4.0 * least * least)
+    }
+
+    /// About `most` of them, evenly spread, and how many each stands for.
+    pub fn some_triangles(&self, most: usize) -> (impl Iterator<Item = Triangle>, usize) {
+        let stride = (self.corners().len() / most) | 1;
+        (self.corners().iter().step_by(stride).map(|corners| self.triangle(corners)), stride)
+    }
+
+    /// In the order of the file.
+    pub fn triangles_as_stored(&self) -> Vec<Triangle> {
+        let mut triangles: Vec<Triangle> = self.triangles().collect();
+        self.shape
+            .file_order
+            .iter()
+            .zip(self.triangles())
+            .for_each(|(&place, triangle)| triangles[place as usize] = triangle);
+        triangles
     }
 
     pub(super) fn run_corners(&self, run: u32) -> &[[u32; 3]] {
@@ -162,10 +209,9 @@ impl Body {
             let doubled = direction.rotate(direction);
             doubled.rotate(doubled)
         };
-        let stride = (self.shape.triangles.len() / 512) | 1;
+
         let (mut sum, mut total) = (Vec2::ZERO, 0.0);
-        for corners in self.shape.triangles.iter().step_by(stride) {
-            let triangle = self.triangle(corners);
+        for triangle in self.some_triangles(512).0 {
             let mut weigh = |vector: Vec3| {
                 let (in_plan, length) = (super::flat(vector), super::flat(vector).length_squared().sqrt());
                 if length > 1e-30 {

@@ -44,17 +44,7 @@ impl Knife {
 
     /// The part of a convex polygon on the side that `sign` gives.
     fn side(&self, polygon: &[Vec3], sign: f64) -> Vec<Vec3> {
-        let mut part = Vec::with_capacity(polygon.len() + 1);
-        for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (start, end) = (sign * self.height(from), sign * self.height(to));
-            if start >= 0.0 {
-                part.push(from);
-            }
-            if start * end < 0.0 {
-                part.push(from.lerp(to, start / (start - end)));
-            }
-        }
-        part
+        super::clip(polygon, |point| sign * self.height(point))
     }
 }
 
@@ -79,7 +69,19 @@ fn deep_point(a: &Body, shift: Vec3, solid: &Body, tolerance: f64) -> Option<Vec
     let core = core(solid, tolerance)?;
     let is_inside = |point: Vec3| core.contains_local_point(point) && solid.contains(point, tolerance);
     let (mut own, mut around_run, mut outside) = (Vec::new(), Vec::new(), Vec::new());
-    for run in a.runs_in(core.translated(-shift)) {
+    // Copies of one mesh lie on each other face by face, and no point of such a face is deep.
+    let lies_on_its_twin = |&run: &u32| {
+        let is_on = |(own, twin): (Triangle, Triangle)| {
+            own.0
+                .iter()
+                .zip(twin.0)
+                .all(|(corner, twin)| (corner + shift).distance_squared(twin) < tolerance * tolerance)
+        };
+        a.runs.len() == solid.runs.len()
+            && a.run(run).zip(solid.run(run)).all(is_on)
+            && a.run(run).count() == solid.run(run).count()
+    };
+    for run in a.runs_in(core.translated(-shift)).filter(|run| !lies_on_its_twin(run)) {
         let region = boxes::grown(&boxes::common(&a.runs[run as usize].translated(shift), &core), tolerance);
         let mut near_runs = solid.runs_where(|aabb| aabb.intersects(&region)).peekable();
         if near_runs.peek().is_none() {

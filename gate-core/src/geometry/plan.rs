@@ -1,6 +1,6 @@
 //! Things seen from above.
 
-use super::{Vec2, Vec3};
+use super::{Frame, Segment, Vec2, Vec3, sides};
 
 pub fn flat(point: Vec3) -> Vec2 {
     Vec2::new(point.x, point.z)
@@ -83,6 +83,11 @@ impl Rect {
         self.axis.perp_dot(other.axis).abs() < 0.02
     }
 
+    pub fn corners(&self) -> [Vec2; 4] {
+        let half = Vec2::new(self.width, self.length) / 2.0;
+        Frame { origin: self.centre, forward: self.axis }.corners(-half, half)
+    }
+
     pub fn area(&self) -> f64 {
         self.length * self.width
     }
@@ -135,12 +140,28 @@ impl Hull {
         Self([half(&mut points.iter()), half(&mut points.iter().rev())].concat())
     }
 
+    pub fn area(&self) -> f64 {
+        sides(&self.0).map(|(a, b)| (a - self.0[0]).perp_dot(b - self.0[0]) / 2.0).sum()
+    }
+
+    /// The smallest rectangle around it.
+    pub fn tightest_rect(&self) -> Option<Rect> {
+        let span = |way: Vec2| {
+            self.0
+                .iter()
+                .fold((f64::MAX, f64::MIN), |all, point| (all.0.min(point.dot(way)), all.1.max(point.dot(way))))
+        };
+        // A rectangle's own sides are among the longest, and a round thing has too many to try.
+        let mut axes: Vec<Vec2> = sides(&self.0).map(|(a, b)| b - a).collect();
+        axes.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        let rects = axes.into_iter().take(8).filter_map(|axis| Some(Rect::spanning(axis.try_normalize()?, span)));
+        rects.min_by(|a, b| a.area().total_cmp(&b.area()))
+    }
+
     /// The nearest point of the outline, and how far `point` lies outside it: negative inside.
     pub fn outside_by(&self, point: Vec2) -> Option<(f64, Vec2)> {
-        let edges = || self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1));
-        let on_edge = |(a, b): (Vec2, Vec2)| {
-            a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
-        };
+        let edges = || sides(&self.0);
+        let on_edge = |(a, b): (Vec2, Vec2)| Segment(a, b).closest_to(point);
         let nearest = edges().map(on_edge).min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))?;
         let inside = self.0.len() > 2 && edges().all(|(a, b)| (b - a).perp_dot(point - a) > 0.0);
         Some((nearest.distance(point) * if inside { -1.0 } else { 1.0 }, nearest))

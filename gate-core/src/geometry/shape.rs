@@ -14,10 +14,17 @@ pub struct Shape {
     /// Each triangle's place in the file's order, if that has been given up.
     pub file_order: Vec<u32>,
     closed: OnceLock<bool>,
+    flipped_edges: OnceLock<Vec<[u32; 2]>>,
 }
 
 pub fn widen(position: [f32; 3]) -> Vec3 {
     Vec3::from_array(position.map(f64::from))
+}
+
+#[inline]
+fn scramble(corner: u32) -> u64 {
+    let mixed = (u64::from(corner) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ (mixed >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(31)
 }
 
 impl Shape {
@@ -25,16 +32,39 @@ impl Shape {
     pub fn is_closed(&self) -> bool {
         *self.closed.get_or_init(|| {
             // The term of an edge cancels that of its reverse, so no table of edges is needed.
-            let scramble = |n: u32| {
-                let mixed = (u64::from(n) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                (mixed ^ (mixed >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(31)
-            };
             let edge = |a: u64, b: u64| a.wrapping_mul(b.swap_bytes()).wrapping_sub(b.wrapping_mul(a.swap_bytes()));
             let total = self.triangles.iter().fold(0u64, |total, triangle| {
                 let (a, b, c) = (scramble(triangle[0]), scramble(triangle[1]), scramble(triangle[2]));
                 total.wrapping_add(edge(a, b)).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
             });
             total == 0
+        })
+    }
+
+    /// The edges that two faces, and no third, walk the same way.
+    pub fn flipped_edges(&self) -> &[[u32; 2]] {
+        self.flipped_edges.get_or_init(|| {
+            if self.is_closed() {
+                return Vec::new();
+            }
+            // Round a vertex whose faces agree, each neighbour is left for once and come from once.
+            let mut balance = vec![0u64; self.positions.len()];
+            for &[a, b, c] in &self.triangles {
+                for (corner, next, last) in [(a, b, c), (b, c, a), (c, a, b)] {
+                    let sum = &mut balance[corner as usize];
+                    *sum = sum.wrapping_add(scramble(next)).wrapping_sub(scramble(last));
+                }
+            }
+            let edges = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            let mut suspects: Vec<[u32; 2]> =
+                edges.filter(|edge| edge.iter().all(|&end| balance[end as usize] != 0)).collect();
+            let ends = |&[a, b]: &[u32; 2]| [a.min(b), a.max(b)];
+            suspects.sort_unstable_by_key(ends);
+            suspects
+                .chunk_by(|a, b| ends(a) == ends(b))
+                .filter(|walks| matches!(walks, [a, b] if a == b))
+                .map(|walks| walks[0])
+                .collect()
         })
     }
 

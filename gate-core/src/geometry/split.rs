@@ -30,10 +30,12 @@ fn extend_stretches(stretches: &mut Vec<(u32, u32)>, shape: u32) {
 impl Split {
     /// The shape of each of the mesh's triangles; None for a collapsed one.
     pub fn shape_of_each_triangle(&self) -> impl Iterator<Item = Option<usize>> {
-        let repeat = |&(shape, count): &(u32, u32)| {
-            std::iter::repeat_n((shape != NONE).then_some(shape as usize), count as usize)
-        };
-        self.stretches.iter().flat_map(repeat)
+        self.stretches().flat_map(|(shape, count)| std::iter::repeat_n(shape, count))
+    }
+
+    /// The shape of each stretch of the mesh's triangles that has the same, and how many they are.
+    pub fn stretches(&self) -> impl Iterator<Item = (Option<usize>, usize)> {
+        self.stretches.iter().map(|&(shape, count)| ((shape != NONE).then_some(shape as usize), count as usize))
     }
 
     /// Divides a shape, given a part for each of its triangles. Part 0 keeps the shape's number.

@@ -4,9 +4,9 @@
 
 mod cut;
 pub(crate) mod fronts;
-mod openings;
+pub(crate) mod openings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use fronts::Clue;
 use serde::Serialize;
@@ -77,6 +77,24 @@ fn direction(vector: Vec3) -> [f64; 3] {
     vector.to_array().map(|part| (part * 1e4).round() / 1e4 + 0.0)
 }
 
+fn opening(scene: &Scene, aperture: &openings::Aperture) -> Opening {
+    let hole = &aperture.hole;
+    let rooms: BTreeSet<String> = aperture.rooms.iter().flatten().cloned().collect();
+    let [width_mm, height_mm, sill_mm] =
+        [hole.width, hole.height, aperture.sill()].map(|metres| (metres * 1e3).round() + 0.0);
+    Opening {
+        kind: aperture.kind,
+        centre: scene.in_file_units(hole.centre),
+        normal: direction(hole.normal),
+        width_mm,
+        height_mm,
+        sill_mm,
+        cut: hole.form != openings::Form::Uncut,
+        object: aperture.objects.first().map(|&object| scene.objects[object].key.clone()),
+        rooms: rooms.into_iter().collect(),
+    }
+}
+
 /// The objects of each room, by its name. A space between walls is a room even if it is empty.
 pub(crate) fn members(scene: &Scene) -> BTreeMap<&str, Vec<usize>> {
     let mut members: BTreeMap<&str, Vec<usize>> = scene.rooms.spaces().map(|(name, _)| (name, Vec::new())).collect();
@@ -102,12 +120,12 @@ pub(crate) fn of(scene: &Scene, findings: &[Finding]) -> Layout {
         }
     };
     let front = |object: &crate::scene::Object| {
-        let (facing, from) = object.shell.is_none().then(|| fronts::front(scene, object))?;
-        Some(Front { object: object.key.clone(), direction: direction(facing), from })
+        let facing = object.shell.is_none().then(|| fronts::front(scene, object, object.class))?;
+        Some(Front { object: object.key.clone(), direction: direction(facing.direction), from: facing.from })
     };
     Layout {
         rooms: parallel::map(members(scene), room),
-        openings: openings::find(scene),
+        openings: openings::find(scene).iter().map(|aperture| opening(scene, aperture)).collect(),
         fronts: parallel::filter_map(&scene.objects, front),
     }
 }

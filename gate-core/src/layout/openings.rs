@@ -2,24 +2,79 @@
 //!
 //! The floor plan says roughly where a hole is. Rays through the wall then find its edges to the millimetre.
 
-use super::{Opening, OpeningKind, direction};
-use crate::geometry::{Rect, Vec3, flat};
-use crate::scene::{BAND, FloorPlan, Grid, Object, Scene, storey_at};
+use super::OpeningKind;
+use crate::geometry::{Aabb, Frame, Vec2, Vec3, boxes, flat};
+use crate::scene::{BAND, FloorPlan, Grid, Object, Scene, Shell, storey_at};
 
 const NARROWEST: f64 = 0.3;
 const WIDEST_DOOR: f64 = 4.0;
 const THICKEST_WALL: f64 = 0.65;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Cut,
+    /// Where two spaces meet with nothing overhead.
+    Passage,
+    /// A door or window that is only placed against a wall.
+    Uncut,
+}
+
 /// In metres.
 #[derive(Clone, Copy)]
-struct Hole {
-    centre: Vec3,
-    normal: Vec3,
-    width: f64,
-    height: f64,
+pub struct Hole {
+    pub form: Form,
+    pub centre: Vec3,
+    pub normal: Vec3,
+    pub width: f64,
+    pub height: f64,
+    /// How far the wall's two faces are from the centre along the normal, the lesser first.
+    pub faces: [f64; 2],
+}
+
+/// A hole with what is in and beside it.
+pub struct Aperture {
+    pub hole: Hole,
+    pub kind: OpeningKind,
+    pub floor: f64,
+    /// Its frame and leaves, the largest first.
+    pub objects: Vec<usize>,
+    /// Behind it and ahead of it, along the normal.
+    pub rooms: [Option<String>; 2],
+}
+
+impl Aperture {
+    pub fn sill(&self) -> f64 {
+        self.hole.centre.y - self.hole.height / 2.0 - self.floor
+    }
+
+    /// Not the mere gap between a partition and a wall.
+    pub fn is_doorway(&self) -> bool {
+        self.kind == OpeningKind::Door && (self.hole.form != Form::Passage || !self.objects.is_empty())
+    }
+
+    pub fn is_outer(&self) -> bool {
+        self.rooms.iter().any(Option::is_none)
+    }
 }
 
 impl Hole {
+    /// Facing along the normal.
+    pub fn frame(&self) -> Frame {
+        Frame { origin: flat(self.centre), forward: flat(self.normal) }
+    }
+
+    /// Its least and greatest corner in that frame, with a margin along the wall and one across it.
+    pub fn extent(&self, along: f64, across: f64) -> (Vec2, Vec2) {
+        let half = self.width / 2.0 + along;
+        (Vec2::new(-half, self.faces[0] - across), Vec2::new(half, self.faces[1] + across))
+    }
+
+    pub fn bounds(&self, margin: f64) -> Aabb {
+        let reach = flat(self.normal).abs() * self.faces[0].abs().max(self.faces[1])
+            + flat(self.normal).perp().abs() * self.width / 2.0;
+        boxes::grown(&Aabb::from_half_extents(self.centre, Vec3::new(reach.x, self.height / 2.0, reach.y)), margin)
+    }
+
     fn holds(&self, point: Vec3) -> bool {
         let offset = point - self.centre;
         offset.dot(self.normal).abs() < THICKEST_WALL
@@ -86,14 +141,15 @@ fn hole(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
     let is_through = [normal, -normal].iter().all(|&way| scene.pieces.cast_at_shell(centre, way, 0.5).is_none());
     let is_beam = down == middle && (left + right > WIDEST_DOOR || up + down < 1.5);
     (is_through && !is_beam && !is_wall(start)).then_some(Hole {
+        form: Form::Cut,
         centre,
         normal,
         width: left + right,
         height: up + down,
+        faces: [0.0; 2],
     })
 }
 
-/// Where two spaces meet with nothing overhead.
 fn passage(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
     let (from, to) = ends(&plan.grid, cells, plan.floor + 1.0);
     let axes = [plan.grid.axis(), plan.grid.axis().perp()].map(|axis| Vec3::new(axis.x, 0.0, axis.y));
@@ -106,7 +162,14 @@ fn passage(scene: &Scene, plan: &FloorPlan, cells: &[usize]) -> Option<Hole> {
     };
     let (centre, width) = (-6..=6).filter_map(across).min_by(|a, b| a.1.total_cmp(&b.1))?;
     let height = 1.0 + scene.pieces.cast_at_shell(centre, Vec3::Y, 5.0).map_or(1.5, |(_, distance)| distance);
-    Some(Hole { centre: centre.with_y(plan.floor + height / 2.0), normal, width, height })
+    Some(Hole {
+        form: Form::Passage,
+        centre: centre.with_y(plan.floor + height / 2.0),
+        normal,
+        width,
+        height,
+        faces: [0.0; 2],
+    })
 }
 
 fn holes(scene: &Scene, plan: &FloorPlan) -> Vec<Hole> {
@@ -121,25 +184,86 @@ fn holes(scene: &Scene, plan: &FloorPlan) -> Vec<Hole> {
         let is_same = |known: &&mut Hole| known.normal.dot(hole.normal).abs() > 0.95 && known.holds(hole.centre);
         match holes.iter_mut().find(is_same) {
             // The other face of the same wall.
-            Some(known) => known.centre += known.normal * (hole.centre - known.centre).dot(known.normal) / 2.0,
+            Some(known) if hole.form == Form::Cut => {
+                let half = (hole.centre - known.centre).dot(known.normal) / 2.0;
+                (known.centre, known.faces) = (known.centre + known.normal * half, [-half.abs(), half.abs()]);
+            }
+            Some(_) => {}
             None if hole.width.min(hole.height) >= NARROWEST => holes.push(hole),
             None => {}
         }
     }
-    holes
+    holes.into_iter().map(|hole| with_depth(scene, hole)).collect()
+}
+
+/// A hole that was seen from one side only is as deep as its lintel.
+fn with_depth(scene: &Scene, hole: Hole) -> Hole {
+    if hole.form != Form::Cut || hole.faces != [0.0; 2] {
+        return hole;
+    }
+    let is_clear = |point: Vec3| scene.pieces.cast_at_shell(point, Vec3::Y, hole.height / 2.0 + 0.002).is_none();
+    let [behind, ahead] =
+        [-1.0, 1.0].map(|side| edge(hole.centre, hole.normal * side, THICKEST_WALL, is_clear).unwrap_or(0.0));
+    let half = behind.midpoint(ahead);
+    Hole { centre: hole.centre + hole.normal * (ahead - half), faces: [-half, half], ..hole }
 }
 
 fn is_door_or_window(scene: &Scene, object: &Object) -> bool {
     let is_in_shell = || scene.touching(object).any(|(_, other)| scene.pieces[other].shell.is_some());
     let is_cupboard_door = scene.is(object, "door") && object.height() < 1.6;
-    scene.classes.is(object.class.or(object.guess), "opening") && !is_cupboard_door && is_in_shell()
+    // A wardrobe's door may reach the floor too.
+    let is_on_furniture = || {
+        scene.touching(object).any(|(_, other)| scene.is(scene.owner(other), "storage"))
+            && !scene
+                .touching(object)
+                .any(|(_, other)| scene.pieces[other].shell.is_some_and(|role| role != Shell::Floor))
+    };
+    scene.classes.is(object.class.or(object.guess), "opening")
+        && !is_cupboard_door
+        && is_in_shell()
+        && !is_on_furniture()
 }
 
-pub fn find(scene: &Scene) -> Vec<Opening> {
-    let cut = scene.rooms.plans.iter().flatten().flat_map(|plan| holes(scene, plan));
-    let mut found: Vec<(Hole, bool, Option<&Object>)> = cut.map(|hole| (hole, true, None)).collect();
-    for object in scene.objects.iter().filter(|object| is_door_or_window(scene, object)) {
-        let Rect { length: width, .. } = object.plan;
+fn uncut(scene: &Scene, object: &Object) -> Hole {
+    const REACH: f64 = 0.5;
+    let (centre, normal) = (object.plan.middle_at(object.bounds.center().y), object.plan.across());
+    let face = |side: f64| {
+        let hit = scene.pieces.cast_at_shell(centre + normal * side * REACH, normal * -side, 2.0 * REACH);
+        hit.map_or(0.0, |(_, distance)| side * (REACH - distance))
+    };
+    Hole {
+        form: Form::Uncut,
+        centre,
+        normal,
+        width: object.plan.length,
+        height: object.height(),
+        faces: [face(-1.0), face(1.0)],
+    }
+}
+
+/// Those with no class that stand in the wall there, as a nameless frame or leaf does.
+fn fillings(scene: &Scene, hole: &Hole) -> Vec<usize> {
+    let (low, high) = hole.extent(0.15, 0.1);
+    let is_within = |&piece: &usize| {
+        let (object, (least, most)) = (scene.owner(piece), hole.frame().extent(scene.pieces[piece].plan()));
+        let is_its_size = object.height() < hole.height + 0.3 && object.plan.length < 1.5 * hole.width + 0.3;
+        let is_in_wall = least.cmpge(low).all()
+            && most.cmple(high).all()
+            && least.y < hole.faces[1] + 0.01
+            && most.y > hole.faces[0] - 0.01;
+        object.class.is_none()
+            && object.shell.is_none()
+            && is_its_size
+            && is_in_wall
+            && scene.pieces[piece].height() > 0.5 * hole.height
+    };
+    scene.pieces.within(hole.bounds(0.02)).filter(is_within).map(|piece| scene.object_of[piece]).collect()
+}
+
+pub fn find(scene: &Scene) -> Vec<Aperture> {
+    let cut = crate::parallel::map(scene.rooms.plans.iter().flatten(), |plan| holes(scene, plan));
+    let mut found: Vec<(Hole, Vec<usize>)> = cut.into_iter().flatten().map(|hole| (hole, Vec::new())).collect();
+    for (index, object) in scene.objects.iter().enumerate().filter(|(_, object)| is_door_or_window(scene, object)) {
         let centre = object.plan.middle_at(object.bounds.center().y);
         // An open leaf stands beside its hole.
         let is_at = |hole: &Hole| {
@@ -147,35 +271,25 @@ pub fn find(scene: &Scene) -> Vec<Opening> {
                 || object.plan.holds(flat(hole.centre), hole.width / 2.0 + 0.1)
                     && hole.holds(hole.centre.with_y(centre.y))
         };
-        match found.iter_mut().filter(|(hole, ..)| is_at(hole)).min_by_key(|(hole, ..)| !hole.holds(centre)) {
-            Some((.., held)) => *held = Some(held.filter(|held| held.area > object.area).unwrap_or(object)),
-            None => found.push((
-                Hole { centre, normal: object.plan.across(), width, height: object.height() },
-                false,
-                Some(object),
-            )),
+        match found.iter_mut().filter(|(hole, _)| is_at(hole)).min_by_key(|(hole, _)| !hole.holds(centre)) {
+            Some((_, held)) => held.push(index),
+            None => found.push((uncut(scene, object), vec![index])),
         }
     }
-    let describe = |(hole, cut, object): (Hole, bool, Option<&Object>)| {
+    let describe = |(hole, mut objects): (Hole, Vec<usize>)| {
+        objects.extend(fillings(scene, &hole));
+        objects.sort_by(|&a, &b| scene.objects[b].area.total_cmp(&scene.objects[a].area).then(a.cmp(&b)));
+        objects.dedup();
         let floor = scene.rooms.floors[storey_at(&scene.rooms.floors, hole.centre.y)];
-        let sill = hole.centre.y - hole.height / 2.0 - floor;
-        let is_window = sill > 0.25 || object.is_some_and(|object| scene.is(object, "window"));
-        let beside = |way: Vec3| [0.2, 0.4, 0.6].into_iter().find_map(|by| scene.rooms.name_at(hole.centre + way * by));
-        let mut rooms: Vec<String> =
-            [hole.normal, -hole.normal].into_iter().filter_map(beside).map(Into::into).collect();
-        rooms.sort();
-        rooms.dedup();
-        let [width_mm, height_mm, sill_mm] = [hole.width, hole.height, sill].map(|metres| (metres * 1e3).round() + 0.0);
-        Opening {
-            kind: if is_window { OpeningKind::Window } else { OpeningKind::Door },
-            centre: scene.in_file_units(hole.centre),
-            normal: direction(hole.normal),
-            width_mm,
-            height_mm,
-            sill_mm,
-            cut,
-            object: object.map(|object| object.key.clone()),
-            rooms,
+        let beside = |side: usize| {
+            let at = |by: f64| hole.centre + hole.normal * (hole.faces[side] + if side == 0 { -by } else { by });
+            [0.15, 0.3, 0.5].into_iter().find_map(|by| scene.rooms.name_at(at(by))).map(String::from)
+        };
+        let is_named_window = objects.first().is_some_and(|&object| scene.is(&scene.objects[object], "window"));
+        let aperture = Aperture { hole, kind: OpeningKind::Door, floor, objects, rooms: [beside(0), beside(1)] };
+        Aperture {
+            kind: if aperture.sill() > 0.25 || is_named_window { OpeningKind::Window } else { OpeningKind::Door },
+            ..aperture
         }
     };
     found.into_iter().map(describe).collect()

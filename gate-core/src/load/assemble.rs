@@ -8,26 +8,44 @@ use super::buffers::Buffers;
 use super::drawing::{Drawing, Shape};
 use super::error::{LoadError, Result, invalid};
 use super::hierarchy::Hierarchy;
+use super::looks::{Looks, coat, images_used};
 use super::primitive::{self, Vertices};
-use super::{Instance, Mesh, Model, deform, limits};
+use super::{Detail, Instance, Mesh, Model, Setup, SideFiles, deform, limits};
 use crate::parallel;
 
 /// Where a primitive went in its [`Mesh`].
-#[cfg_attr(not(feature = "appearance"), expect(dead_code))]
 pub struct Placed<'a> {
     pub source: &'a Vertices<'a>,
     pub vertices: Range<usize>,
     pub triangles: Range<usize>,
+    #[cfg_attr(not(feature = "appearance"), expect(dead_code))]
     pub deformed: bool,
 }
 
 /// Also returns, mesh by mesh, what `describe` makes of each primitive while its data is at hand.
-pub fn assemble<T: Send>(buffers: &Buffers, describe: impl Fn(Placed) -> T + Sync) -> Result<(Model, Vec<Vec<T>>)> {
+pub fn assemble<T: Send>(
+    buffers: &Buffers,
+    side_files: &dyn SideFiles,
+    detail: Detail,
+    describe: impl Fn(&Placed) -> T + Sync,
+) -> Result<(Model, Vec<Vec<T>>)> {
     let hierarchy = Hierarchy::new(buffers.document)?;
     let drawing = Drawing::plan(buffers, &hierarchy)?;
-    let decoded = parallel::map(&drawing.shapes, |shape| decode(buffers, &drawing, shape, &describe));
+    let mut model = Model { setup: Setup::read(buffers.document, &hierarchy), ..Model::default() };
+    if detail > Detail::Geometry {
+        let looks = Looks::of(buffers.document);
+        model.materials = looks.materials();
+        model.image_shapes = vec![None; looks.image_count()];
+        for index in images_used(&model.materials) {
+            model.image_shapes[index] = looks.image_shape(index, buffers, side_files);
+        }
+    }
+    let describe = |placed: &Placed| {
+        ((detail > Detail::Geometry).then(|| coat(placed, &model.materials, detail)), describe(placed))
+    };
+    let decoded = parallel::map(&drawing.shapes, |shape| decode(buffers, &drawing, shape, describe));
 
-    let mut model = Model { nodes: hierarchy.nodes, ..Model::default() };
+    model.nodes = hierarchy.nodes;
     let mut descriptions = Vec::new();
     // A Draco mesh may turn out to be empty, so meshes are numbered only now.
     let mut kept = Vec::new();
@@ -61,7 +79,7 @@ fn decode<T>(
     buffers: &Buffers,
     drawing: &Drawing,
     shape: &Shape,
-    describe: impl Fn(Placed) -> T,
+    describe: impl Fn(&Placed) -> (Option<super::Coat>, T),
 ) -> Result<Decoded<T>> {
     let json = &buffers.document.meshes[shape.mesh];
     let mut mesh = Mesh { name: json.name.clone().filter(|name| !name.is_empty()), ..Mesh::default() };
@@ -81,7 +99,9 @@ fn decode<T>(
             triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += first);
         }
         let (vertices, triangles) = (append(&mut mesh.positions, positions), append(&mut mesh.triangles, triangles));
-        primitives.push(describe(Placed { source: &source, vertices, triangles, deformed }));
+        let (coat, description) = describe(&Placed { source: &source, vertices, triangles, deformed });
+        mesh.coats.extend(coat);
+        primitives.push(description);
     }
     mesh.positions.shrink_to_fit();
     mesh.triangles.shrink_to_fit();

@@ -1,6 +1,6 @@
 //! The container and the part of its JSON that says what is drawn where.
 //!
-//! Materials, textures, cameras and animations are skipped, so that no fault in them can stop a check.
+//! Materials, textures and cameras are left unparsed, so that no fault in them can stop a check.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -95,7 +95,7 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
-    asset: Option<Asset>,
+    pub asset: Option<Asset>,
     extensions_required: Vec<String>,
     pub accessors: Vec<json::Accessor>,
     pub buffers: Vec<json::Buffer>,
@@ -105,11 +105,22 @@ pub struct Document {
     pub scene: Option<u32>,
     pub scenes: Vec<Scene>,
     pub skins: Vec<json::Skin>,
+    pub materials: Option<Box<RawValue>>,
+    pub images: Option<Box<RawValue>>,
+    pub textures: Option<Box<RawValue>>,
+    pub samplers: Option<Box<RawValue>>,
+    pub cameras: Option<Box<RawValue>>,
+}
+
+/// Null for what is missing.
+pub fn untyped(json: Option<&RawValue>) -> Value {
+    json.and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default()
 }
 
 #[derive(Deserialize)]
-struct Asset {
+pub struct Asset {
     version: String,
+    pub extras: Option<Box<RawValue>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -126,6 +137,7 @@ pub struct Node {
     pub children: Vec<u32>,
     pub mesh: Option<u32>,
     pub skin: Option<u32>,
+    pub camera: Option<Box<RawValue>>,
     pub weights: Option<Vec<f32>>,
     pub matrix: Option<Box<[f64; 16]>>,
     pub translation: Option<[f64; 3]>,

@@ -1,8 +1,6 @@
 //! The tree of nodes: parents, world transforms, visibility and tags.
 
 use parry3d::glamx::{DAffine3, DMat4, DQuat, DVec3, DVec4};
-use serde::Deserialize;
-use serde_json::Value;
 
 use super::document::{self, Document};
 use super::error::{Result, invalid, lookup};
@@ -31,12 +29,12 @@ impl Hierarchy {
             }
             shown[index] &= node.extensions.visibility.as_ref().and_then(|v| v.visible).unwrap_or(true);
         }
-        let describe = |(node, parent): (&document::Node, _)| Node {
+        let describe = |((node, parent), to_world): ((&document::Node, _), _)| Node {
             name: node.name.clone().filter(|name| !name.is_empty()),
             parent,
-            tags: tags(node).unwrap_or_default(),
+            tags: node.extras.as_ref().and_then(|extras| Tags::read(extras, to_world)).unwrap_or_default(),
         };
-        Ok(Self { nodes: document.nodes.iter().zip(parents).map(describe).collect(), to_world, shown })
+        Ok(Self { nodes: document.nodes.iter().zip(parents).zip(&to_world).map(describe).collect(), to_world, shown })
     }
 }
 
@@ -100,31 +98,4 @@ pub fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale:
         rotation.filter(|rotation| *rotation != [0.0; 4]).map_or(DQuat::IDENTITY, unit),
         translation.map_or(DVec3::ZERO, DVec3::from),
     )
-}
-
-fn tags(node: &document::Node) -> Option<Tags> {
-    #[derive(Deserialize)]
-    struct Extras {
-        roomgate: Value,
-    }
-
-    let tags = match serde_json::from_str::<Extras>(node.extras.as_ref()?.get()).ok()?.roomgate {
-        // Blender's panel for custom properties stores what is typed into it as a string.
-        Value::String(json) => serde_json::from_str(&json).ok()?,
-        tags => tags,
-    };
-    let tag = |key: &str| match tags.get(key)? {
-        Value::String(text) if !text.is_empty() => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    };
-    Some(Tags {
-        id: tag("id"),
-        object: tag("object"),
-        class: tag("class"),
-        room: tag("room"),
-        mount: tag("mount"),
-        collections: Deserialize::deserialize(&tags["collections"]).unwrap_or_default(),
-        outline: Deserialize::deserialize(&tags["outline"]).unwrap_or_default(),
-    })
 }

@@ -1,12 +1,13 @@
-//! A material, as far as a simple viewer draws it.
+//! A material, as far as the checks ask about it and a simple viewer draws it.
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::appearance::Looks;
+use super::looks::Looks;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
+    pub name: Option<String>,
     /// Linear RGBA.
     pub base_colour: [f32; 4],
     pub base_colour_texture: Option<Texture>,
@@ -35,7 +36,7 @@ pub enum AlphaMode {
 /// An image on a surface. UVs are scaled, then rotated, then offset, as in `KHR_texture_transform`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
-    /// An index into [`super::Appearance::images`].
+    /// Its glTF index.
     pub image: usize,
     pub uv_set: u32,
     /// Along U and V.
@@ -57,12 +58,20 @@ fn read<'a, T: Deserialize<'a>>(json: &'a Value) -> Option<T> {
     T::deserialize(json).ok()
 }
 
+/// glTF's own default.
+impl Default for Material {
+    fn default() -> Self {
+        Self::new(&Value::Null, &Looks::of(&Default::default()))
+    }
+}
+
 impl Material {
     pub(super) fn new(json: &Value, looks: &Looks) -> Self {
         let (pbr, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
         let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
         let texture = |json| Texture::new(json, looks);
         Self {
+            name: read(&json["name"]),
             base_colour: read(&pbr["baseColorFactor"]).or(read(&glossy["diffuseFactor"])).unwrap_or([1.0; 4]),
             base_colour_texture: texture(&pbr["baseColorTexture"]).or_else(|| texture(&glossy["diffuseTexture"])),
             metallic: read(&pbr["metallicFactor"]).unwrap_or(if glossy.is_null() { 1.0 } else { 0.0 }),
@@ -81,7 +90,7 @@ impl Material {
         }
     }
 
-    pub(super) fn textures(&self) -> impl Iterator<Item = &Texture> {
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
         self.base_colour_texture.iter().chain(&self.emissive_texture)
     }
 }

@@ -103,6 +103,11 @@ impl<'a> Vertices<'a> {
         self.per_vertex(accessor.backed()?).map(Some)
     }
 
+    /// For one whose damage must not stop a check.
+    pub fn optional<const N: usize>(&self, semantic: Semantic) -> Option<Vec<[f32; N]>> {
+        self.attribute(semantic).ok().flatten()
+    }
+
     /// How far a morph target moves each vertex.
     pub fn displacements(&self, accessor: usize) -> Result<Vec<[f32; 3]>> {
         self.per_vertex(Accessor::new(self.buffers, accessor)?)

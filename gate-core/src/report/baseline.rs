@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::counterparts::{Counterparts, counterparts, pair_by_nearness};
 use super::{Finding, Kind, Report, Severity};
-use crate::rules::{Measure, Rules};
+use crate::rules::Rules;
 
 /// Only errors, warnings and waived findings are sorted; allowances are not.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -130,10 +130,9 @@ fn was_looked_for(
         _ => &earlier.room,
     };
     let in_view = now.coverage.room.is_none() || now.coverage.room == *room;
-    let has_rule = match earlier.kind {
-        Kind::Size => rules.sizes.values().any(|rule| rule.measure != Measure::MountHeight),
-        Kind::MountHeight => rules.sizes.values().any(|rule| rule.measure == Measure::MountHeight),
-        _ => true,
+    let has_rule = match &earlier.rule {
+        Some(rule) => rules.scopes().any(|scope| scope.path() == *rule),
+        None => earlier.kind != Kind::Spec || !now.spec.is_empty(),
     };
     !unmeasured && in_view && has_rule
 }

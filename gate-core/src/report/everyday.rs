@@ -36,6 +36,33 @@ impl Report {
             }
             Kind::Scale => format!("The {thing} is far too {}.", if is_over { "large" } else { "small" }),
             Kind::Alignment => format!("The {thing} is {amount} out of line with its neighbours."),
+            Kind::Shell => "The walls and the ceiling do not close the room properly.".into(),
+            Kind::OutsideRoom => format!("The {thing} is outside the room."),
+            Kind::Walkway if finding.object_key.is_empty() => {
+                "There is too little space to turn round in a wheelchair.".into()
+            }
+            Kind::Walkway => format!("The way between the {thing} and {other} is narrow: {amount}."),
+            Kind::Clearance if finding.quantity.is_some() => format!("The {thing} stands before a window."),
+            Kind::Clearance if finding.object_key.is_empty() => format!("A doorway has {excess} too little room."),
+            Kind::Clearance => {
+                format!("There is {excess} too {} room at the {thing}.", if is_over { "much" } else { "little" })
+            }
+            Kind::Swing if finding.other.is_none() => format!("The {thing} opens the wrong way."),
+            Kind::Swing => format!("The {thing} hits {other} before it is fully open."),
+            Kind::Relation if finding.other.is_none() => format!("The {thing} is not mounted as it should be."),
+            Kind::Relation => format!("The {thing} is not placed as it should be at {other}."),
+            Kind::Missing if finding.object_key.is_empty() => {
+                format!("The {}.", finding.message.split(" (").next().unwrap_or_default())
+            }
+            Kind::Missing => format!("A part of the {thing} is missing."),
+            Kind::Comfort if is_upright => {
+                format!("The {thing} is {excess} {} than is usual.", if is_over { "higher" } else { "lower" })
+            }
+            Kind::Comfort => format!("The {thing} is {excess} off the usual distance."),
+            Kind::FlatStandin => format!("The {thing} is only a flat picture."),
+            Kind::MeshFault => format!("The surface of the {thing} may look wrong in pictures."),
+            Kind::Spec if finding.object_key.is_empty() => "Something is not as the brief asks.".into(),
+            Kind::Spec => format!("The {thing} is not as the brief asks."),
         }
     }
 

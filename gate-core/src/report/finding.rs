@@ -16,6 +16,17 @@ pub enum Kind {
     MountHeight,
     Scale,
     Alignment,
+    Shell,
+    OutsideRoom,
+    Walkway,
+    Clearance,
+    Swing,
+    Relation,
+    Missing,
+    Comfort,
+    FlatStandin,
+    MeshFault,
+    Spec,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
@@ -52,6 +63,18 @@ pub struct Finding {
     pub measured_mm: f64,
     /// The limit that was crossed. The size of the fault is its distance from `measured_mm`.
     pub limit_mm: f64,
+    /// In the place of those two, where the fault is not a length.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quantity: Option<Quantity>,
+    /// The rule that it breaks, as `roomgate.toml` addresses it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// Where that rule's values come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The guesses that it rests on. With any, it is at most a warning.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guessed: Vec<String>,
     /// The two ends of the measurement, in the file's units and glTF axes: first on the object, then on the other.
     pub points: [[f64; 3]; 2],
     /// The box of the faulty object or part, in the file's units.
@@ -76,9 +99,44 @@ pub struct Finding {
     pub other_pieces: Vec<u32>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quantity {
+    pub unit: Unit,
+    pub measured: f64,
+    pub limit: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    Degrees,
+    Percent,
+    /// To one.
+    Ratio,
+    SquareCentimetres,
+    /// Of things, or 1 for what holds and 0 for what does not.
+    Count,
+}
+
 impl Finding {
-    /// As in "6.2 mm"; None where the fault is not a length.
+    /// Its rule and that rule's source, as in "rule clearances.basin, from VDI 6000".
+    pub fn basis(&self) -> Option<String> {
+        let from = self.source.as_ref().filter(|source| *source != "roomgate").map(|source| format!(", from {source}"));
+        Some(format!("rule {}{}", self.rule.as_ref()?, from.unwrap_or_default()))
+    }
+
+    /// As in "6.2 mm" or "62°"; None where the fault has no size.
     pub fn amount(&self) -> Option<String> {
+        if let Some(Quantity { unit, measured, .. }) = self.quantity {
+            let sign = match unit {
+                Unit::Degrees => "°",
+                Unit::Percent => "%",
+                Unit::Ratio => " : 1",
+                Unit::SquareCentimetres => " cm²",
+                Unit::Count => return None,
+            };
+            return Some(if measured < 10.0 { format!("{measured}{sign}") } else { format!("{measured:.0}{sign}") });
+        }
         (self.kind != Kind::Duplicate).then(|| crate::length(self.measured_mm / 1000.0))
     }
 }

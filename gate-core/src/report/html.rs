@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::outcome::{Item, Section, sections, worsening};
 use super::text::counted;
-use super::{Finding, Outcome, Report, Severity, Verdict, plain};
+use super::{Finding, Outcome, Report, Severity, Verdict, plain, tally};
 
 pub fn to_html(outcomes: &[Outcome]) -> String {
     if outcomes.iter().all(|outcome| outcome.report.is_err()) {
@@ -43,24 +43,26 @@ fn picture(jpeg: &[u8], description: &str) -> Markup {
 
 fn file(outcome: &Outcome) -> Markup {
     html! {
-        main {
-            p.eyebrow { "Room check" }
-            h1 { (plain(name(outcome))) }
-            @match &outcome.report {
-                Err(cause) => p.verdict.error { "This file could not be checked: " (plain(cause)) },
-                Ok(report) => {
-                    (verdict(report))
-                    div.rooms {
-                        @for (room, jpeg) in &outcome.illustrations.rooms {
-                            figure { (picture(jpeg, room)) figcaption { (plain(room)) } }
+            main {
+                p.eyebrow { "Room check" }
+                h1 { (plain(name(outcome))) }
+                @match &outcome.report {
+                    Err(cause) => p.verdict.error { "This file could not be checked: " (plain(cause)) },
+                    Ok(report) => {
+                        (verdict(report))
+                        div.rooms {
+                            @for (room, jpeg) in &outcome.illustrations.rooms {
+                                figure { (picture(jpeg, room)) figcaption { (plain(room)) } }
+                            }
                         }
+                        @for plan in &outcome.illustrations.plans { (super::html_plan::draw(plan)) }
+    (checklist(report))
+    @for part in sections(report, outcome.baseline.as_ref()) { (section(outcome, &part)) }
+                        (remarks(report))
                     }
-                    @for part in sections(report, outcome.baseline.as_ref()) { (section(outcome, &part)) }
-                    (remarks(report))
                 }
             }
         }
-    }
 }
 
 fn verdict(report: &Report) -> Markup {
@@ -73,8 +75,26 @@ fn verdict(report: &Report) -> Markup {
         }
         p.muted {
             @if warnings > 0 { (counted(warnings, "thing")) " worth a look. " }
-            (counted(report.stats.objects, "object")) " measured."
+            (counted(report.stats.objects, "object")) " measured"
+            @if report.profile.is_standard() { ", against " (report.profile.label()) } "."
             @if let Some(room) = &report.coverage.room { " This report is only on " (plain(room)) "." }
+        }
+    }
+}
+
+fn checklist(report: &Report) -> Markup {
+    html! {
+        @if !report.spec.is_empty() {
+            h2 { "The brief: " (tally(&report.spec)) }
+            table.checklist {
+                @for each in &report.spec {
+                    tr {
+                        td { span.badge.(["error", "warning", "pass"][each.status as usize]) { (each.status.label()) } }
+                        td { (plain(&each.text)) }
+                        td.muted { (plain(&each.evidence)) }
+                    }
+                }
+            }
         }
     }
 }
@@ -106,6 +126,7 @@ fn item(outcome: &Outcome, Item { headline, group }: &Item) -> Markup {
                     @if let Some(room) = &lead.room { " · " (plain(room)) }
                 }
                 h3 { (plain(headline)) }
+                @if let Some(source) = lead.source.as_ref().filter(|source| *source != "roomgate") { p.muted { "Source: " (plain(source)) } }
                 @if let Some(growth) = worsening(lead, outcome.baseline.as_ref()) { p.muted { (growth) } }
                 @if !group.rest.is_empty() {
                     details {

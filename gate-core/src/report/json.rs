@@ -74,7 +74,8 @@ impl Saved {
     }
 }
 
-fn pretty(value: &impl Serialize) -> String {
+/// With nothing in it that a terminal would act on. It ends in a newline.
+pub fn pretty(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("a report holds only strings, numbers and lists") + "\n";
     // JSON itself escapes only the ASCII controls, and a report is often printed to a terminal.
     let needs_escape = |character: char| character >= '\u{7f}' && is_active(character);

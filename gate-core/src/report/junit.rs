@@ -1,7 +1,7 @@
 //! The report as JUnit XML: a suite for each file and a case for each cause.
 
 use super::outcome::{Item, Standing, place, sections, worsening};
-use super::{Comparison, Outcome, Report, Severity, Verdict, plain};
+use super::{Comparison, Outcome, Report, Severity, Status, Verdict, plain};
 
 /// The element inside a test case. A case without one has passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,6 +68,13 @@ fn findings(report: &Report, baseline: Option<&Comparison>) -> Vec<Case> {
         mark: Some(Mark::Failure),
         message: unchecked.reason.clone(),
         details: vec![unchecked.reason.clone()],
+    }));
+    cases.extend(report.spec.iter().filter(|each| each.status != Status::Fail).map(|requirement| Case {
+        class: "brief".into(),
+        name: requirement.text.clone(),
+        mark: (requirement.status == Status::NotChecked).then_some(Mark::Skipped),
+        message: requirement.evidence.clone(),
+        details: vec![requirement.evidence.clone()],
     }));
     cases.extend(report.findings.iter().filter_map(|finding| {
         Some(Case {

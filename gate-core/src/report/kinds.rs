@@ -3,7 +3,7 @@
 use super::Kind;
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 22] = [
         Self::Floating,
         Self::DetachedPart,
         Self::NotGrounded,
@@ -15,6 +15,17 @@ impl Kind {
         Self::MountHeight,
         Self::Scale,
         Self::Alignment,
+        Self::Shell,
+        Self::OutsideRoom,
+        Self::Walkway,
+        Self::Clearance,
+        Self::Swing,
+        Self::Relation,
+        Self::Missing,
+        Self::Comfort,
+        Self::FlatStandin,
+        Self::MeshFault,
+        Self::Spec,
     ];
 
     /// As in the JSON report.
@@ -36,6 +47,17 @@ impl Kind {
             Self::MountHeight => "Mounting height",
             Self::Scale => "Wrong unit",
             Self::Alignment => "Out of line",
+            Self::Shell => "Walls and ceiling",
+            Self::OutsideRoom => "Outside the room",
+            Self::Walkway => "Walkway",
+            Self::Clearance => "Clearance",
+            Self::Swing => "Cannot open",
+            Self::Relation => "Wrongly placed",
+            Self::Missing => "Missing",
+            Self::Comfort => "Comfort",
+            Self::FlatStandin => "Flat stand-in",
+            Self::MeshFault => "Surface fault",
+            Self::Spec => "Not as briefed",
         }
     }
 
@@ -47,7 +69,23 @@ impl Kind {
             Self::Size | Self::MountHeight | Self::Scale => "size",
             Self::Unstable => "unstable",
             Self::Alignment => "alignment",
+            Self::Shell => "shell",
+            Self::OutsideRoom => "outside_room",
+            Self::Walkway => "walkway",
+            Self::Clearance => "clearance",
+            Self::Swing => "swing",
+            Self::Relation => "relation",
+            Self::Missing => "missing",
+            Self::Comfort => "comfort",
+            Self::FlatStandin => "flat_standin",
+            Self::MeshFault => "mesh_fault",
+            Self::Spec => "spec",
         }
+    }
+
+    /// Whether it is about the room in use or its brief, and not one of the gate's own checks.
+    pub fn is_about_use(self) -> bool {
+        self > Self::Alignment
     }
 
     /// Whether the fault belongs to both objects alike.

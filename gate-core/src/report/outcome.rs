@@ -24,6 +24,7 @@ pub struct Illustrations {
     pub cameras: BTreeMap<String, crate::views::Camera>,
     /// By the room's name, which is empty for a scene without rooms.
     pub rooms: BTreeMap<String, Vec<u8>>,
+    pub plans: Vec<crate::plan::Plan>,
 }
 
 /// A group of findings, as it is shown.

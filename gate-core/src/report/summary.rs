@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Kind};
+use super::{Finding, Kind, Requirement};
+use crate::rules::Profile;
 
 pub const FORMAT: u32 = 1;
 
@@ -10,12 +11,19 @@ pub const FORMAT: u32 = 1;
 pub struct Report {
     pub format: u32,
     pub verdict: Verdict,
+    #[serde(default)]
+    pub profile: Profile,
     pub stats: Stats,
     /// Errors, warnings, then info; the most visible first, each followed by those that share its cause.
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     /// What the gate had to assume, as sentences.
     pub notes: Vec<String>,
+    /// The brief's requirements, in its order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spec: Vec<Requirement>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<Route>,
     pub coverage: Coverage,
     pub objects: Vec<ObjectEntry>,
 }
@@ -47,11 +55,25 @@ pub struct Unchecked {
     pub reason: String,
 }
 
+/// The widest way from the entrance to a door or a thing that people use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub to: String,
+    /// At its narrowest, doorways aside. None if nothing bounds it.
+    pub width_mm: Option<f64>,
+    /// What it is narrowest between.
+    pub between: Vec<String>,
+    pub wanted_mm: f64,
+}
+
 /// How much of the scene the rules that need a class could reach.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
     pub classified: u64,
     pub unclassified: u64,
+    /// Those of the unclassified whose shape suggests a class.
+    #[serde(default)]
+    pub guessed: u64,
     /// The one room that the findings were narrowed to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
@@ -67,6 +89,9 @@ pub struct ObjectEntry {
     pub twins: Option<String>,
     pub name: String,
     pub class: Option<String>,
+    /// What its shape suggests, if it has no class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guessed_class: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
     /// The middle of its box, in the file's units.

@@ -5,7 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use anstyle::{AnsiColor, Style};
 
 use super::outcome::{Item, Section, place, sections, worsening};
-use super::{Comparison, Finding, Outcome, Report, Severity, Verdict, plain};
+use super::{Comparison, Finding, Outcome, Report, Requirement, Severity, Status, Verdict, plain, tally};
+use crate::rules::Profile;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -45,6 +46,7 @@ impl Display for Page<'_> {
         for section in sections.iter().filter(|section| !section.items.is_empty()) {
             self.section(out, section)?;
         }
+        self.checklist(out)?;
         self.remarks(out)?;
         writeln!(out)?;
         if let Some(item) = sections.iter().filter(|section| !section.is_past()).flat_map(|s| &s.items).next() {
@@ -53,11 +55,11 @@ impl Display for Page<'_> {
             writeln!(out, "{DIM}To learn about a kind of finding: roomgate explain {kind}{DIM:#}")?;
         }
         if self.baseline().is_some() {
-            let tally = |section: &Section| {
+            let count = |section: &Section| {
                 let findings: usize = section.items.iter().map(|item| item.group.findings().count()).sum();
                 Some(format!("{findings} {}", section.standing?.label()))
             };
-            let tallies: Vec<_> = sections.iter().filter_map(tally).collect();
+            let tallies: Vec<_> = sections.iter().filter_map(count).collect();
             writeln!(out, "Findings against the baseline: {}", tallies.join(", "))?;
         }
         self.verdict(out)
@@ -73,6 +75,9 @@ impl Page<'_> {
         let stats = &self.report.stats;
         let mut facts = vec![counted(stats.objects, "object"), counted(stats.triangles, "triangle")];
         facts.extend(self.report.coverage.room.iter().map(|room| format!("only the room {room}")));
+        facts.extend(
+            (self.report.profile != Profile::Default).then(|| format!("profile {}", self.report.profile.name())),
+        );
         facts.extend(self.outcome.rules_file.iter().map(|file| format!("rules from {file}")));
         writeln!(out, "{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", plain(&self.outcome.file), plain(&facts.join(", ")))
     }
@@ -98,6 +103,10 @@ impl Page<'_> {
         let room = lead.room.as_ref().map(|room| format!(" in {}", plain(room))).unwrap_or_default();
         writeln!(out, "{INDENT}{DIM}{}{room} at {}  id {}{DIM:#}", lead.kind.name(), place(lead), plain(&lead.id))?;
 
+        if let Some(basis) = lead.basis() {
+            writeln!(out, "{INDENT}{DIM}{}{DIM:#}", plain(&basis))?;
+        }
+
         let mut listed: Vec<&Finding> = group.findings().skip(usize::from(!is_summary)).collect();
         listed.sort_by_key(|finding| worsening(finding, self.baseline()).is_none());
         for finding in listed.iter().take(LISTED_UNDER_ONE_CAUSE) {
@@ -107,6 +116,26 @@ impl Page<'_> {
             0 => Ok(()),
             more => writeln!(out, "{INDENT}{DIM}and {more} more with this cause; --json lists them all{DIM:#}"),
         }
+    }
+
+    fn checklist(&self, out: &mut Formatter) -> fmt::Result {
+        if !self.report.spec.is_empty() {
+            writeln!(out, "\n{BOLD}The brief: {}{BOLD:#}", tally(&self.report.spec))?;
+        }
+        for Requirement { text, line, status, evidence, .. } in &self.report.spec {
+            let (style, label) = match status {
+                Status::Pass => (GREEN, "met"),
+                Status::Fail => (RED, "not met"),
+                Status::NotChecked => (YELLOW, "not checked"),
+            };
+            writeln!(
+                out,
+                "{style}{label:>11}{style:#}  {}  {DIM}line {line}: {}{DIM:#}",
+                plain(text),
+                plain(evidence)
+            )?;
+        }
+        Ok(())
     }
 
     fn growth(&self, finding: &Finding) -> String {
@@ -135,6 +164,7 @@ impl Page<'_> {
 
     fn verdict(&self, out: &mut Formatter) -> fmt::Result {
         let (groups, findings) = (self.report.groups(), &self.report.findings);
+        let unread = self.report.spec.iter().filter(|each| each.status == Status::NotChecked).count();
         let items = |severity| groups.iter().filter(|group| group.lead.severity == severity).count() as u64;
         let mut tally = vec![counted(items(Severity::Error), "error"), counted(items(Severity::Warning), "warning")];
         let allowed =
@@ -142,6 +172,7 @@ impl Page<'_> {
         let allowed = allowed.count();
         let others = [
             (self.report.unchecked.len(), "unchecked"),
+            (unread, "of the brief not checked"),
             (findings.iter().filter(|finding| finding.waived.is_some()).count(), "waived"),
             (allowed, if allowed == 1 { "intended overlap allowed" } else { "intended overlaps allowed" }),
         ];

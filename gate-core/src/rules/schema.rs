@@ -15,8 +15,8 @@ pub fn json_schema() -> String {
     schema["title"] = json!("roomgate.toml");
     schema["description"] = json!("A project's rules, laid over roomgate's built-in ones.");
     schema["properties"]["check"] = check.to_value();
-    for rule in ["SizeRule", "Allowance"] {
-        let rule = &mut schema["definitions"][rule];
+    let definitions = schema["definitions"].as_object_mut().into_iter().flatten();
+    for (_, rule) in definitions.filter(|(name, _)| name.ends_with("Rule") || *name == "Allowance") {
         rule["properties"]["enabled"] = json!({"type": "boolean", "description": "`false` switches the rule off."});
         rule.as_object_mut().map(|rule| rule.remove("required"));
     }

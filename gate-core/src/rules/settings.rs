@@ -5,16 +5,33 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Kind, Severity};
+use super::Profile;
+use super::named::*;
+use crate::report::Kind;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
+    #[serde(skip)]
+    pub profile: Profile,
     pub tolerances: Tolerances,
     pub words: Words,
     pub classes: BTreeMap<String, Class>,
     pub sizes: BTreeMap<String, SizeRule>,
     pub allowances: BTreeMap<String, Allowance>,
+    /// The words in a room's name that make it one of each kind.
+    pub room_kinds: BTreeMap<String, Vec<String>>,
+    pub movement: Movement,
+    pub walkways: BTreeMap<String, WalkwayRule>,
+    pub turning: BTreeMap<String, TurningRule>,
+    pub clearances: BTreeMap<String, ClearanceRule>,
+    pub openings: BTreeMap<String, OpeningRule>,
+    pub swings: BTreeMap<String, SwingRule>,
+    pub relations: BTreeMap<String, RelationRule>,
+    pub missing: BTreeMap<String, MissingRule>,
+    /// Advice on heights.
+    pub comfort: BTreeMap<String, SizeRule>,
+    pub faults: BTreeMap<String, FaultRule>,
     pub groups: Vec<Group>,
     pub rooms: BTreeMap<String, Room>,
     pub waivers: Vec<Waiver>,
@@ -47,6 +64,10 @@ pub struct Words {
     pub feet: Vec<String>,
     /// Parts that a door is opened by.
     pub handles: Vec<String>,
+    /// Parts that a door turns on.
+    pub hinges: Vec<String>,
+    /// Parts that stay put when a door or window opens.
+    pub frames: Vec<String>,
     /// Parts that do a job, so that a loose one is an error however small.
     pub working_parts: Vec<String>,
     /// Parts that fix an object to what it stands on, so that it cannot tip over.
@@ -81,6 +102,10 @@ pub struct Class {
     pub longest_side_mm: Option<[f64; 2]>,
     /// What to call a room that has no name, if it holds this.
     pub room: Option<String>,
+    /// Its front is one of its short sides, as a bed's is.
+    pub faces_lengthwise: Option<bool>,
+    /// Its words name different things, so a brief that asks for one is not met by another.
+    pub is_mixed: Option<bool>,
 }
 
 /// What holds an object up.
@@ -94,30 +119,6 @@ pub enum Mount {
     /// It is fixed to a wall or to the side of another object.
     Wall,
     Ceiling,
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SizeRule {
-    pub classes: Vec<String>,
-    pub measure: Measure,
-    /// The acceptable values, as one or more `[least, greatest]`.
-    pub ranges_mm: Vec<[f64; 2]>,
-    pub severity: Severity,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Measure {
-    Height,
-    /// The longer side in plan.
-    Width,
-    /// The shorter side in plan.
-    Depth,
-    /// The height of the main level surface: a seat, a table top.
-    SurfaceHeight,
-    /// The height of its middle above the floor; gives `mount_height` findings.
-    MountHeight,
 }
 
 /// An overlap that is intended construction.

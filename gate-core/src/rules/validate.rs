@@ -6,7 +6,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::error::{Problem, did_you_mean};
-use super::{CheckSettings, Room, Rules, Waiver, check_scale};
+use super::{CheckSettings, OpeningMeasure, Relation, Room, Rules, Scope, TurningShape, Waiver, Words, check_scale};
+use crate::report::Kind;
 
 type Checked = Result<(), Problem>;
 
@@ -44,6 +45,9 @@ fn numbers_under(key: &str, value: &Spanned<DeValue>, depth: usize) -> Checked {
             Some(number) if !number.is_finite() => fail("must be a finite number"),
             Some(_) if key == "ranges_mm" && depth < 2 => fail("must be a list of ranges, as in [[420, 490]]"),
             Some(number) if number < 0.0 && key.ends_with("_mm") && key != "measured_mm" => fail("cannot be negative"),
+            Some(number) if key.ends_with("degrees") && !(0.0..=180.0).contains(&number) => {
+                fail("must be from 0 to 180")
+            }
             Some(number) if key.ends_with("_share") && !(0.0..=1.0).contains(&number) => fail("must be from 0 to 1"),
             _ => Ok(()),
         },
@@ -106,11 +110,7 @@ pub fn meaning(rules: &Rules, check: &CheckSettings, written: &Spanned<DeTable>)
             place.at("is").item(broader).require(!is_a(rules, broader, name), message)?;
         }
     }
-    for (name, size) in &rules.sizes {
-        let place = file.at("sizes").at(name);
-        some_known_classes(rules, &size.classes, place.at("classes"))?;
-        place.at("ranges_mm").require(!size.ranges_mm.is_empty(), "`ranges_mm` needs at least one range")?;
-    }
+    named_rules(rules, file)?;
     for (name, allowance) in &rules.allowances {
         let place = file.at("allowances").at(name);
         some_known_classes(rules, &allowance.classes, place.at("classes"))?;
@@ -125,6 +125,73 @@ pub fn meaning(rules: &Rules, check: &CheckSettings, written: &Spanned<DeTable>)
         sound_room(name, room, file.at("rooms").at(name))?;
     }
     rules.waivers.iter().enumerate().try_for_each(|(index, waiver)| sound_waiver(waiver, file.at("waivers").nth(index)))
+}
+
+fn named_rules(rules: &Rules, file: Place) -> Checked {
+    let place = |scope: Scope| file.at(scope.section).at(scope.name);
+    for scope in rules.scopes() {
+        let classes = place(scope).at("classes");
+        match scope.section {
+            "turning" | "faults" => known_classes(rules, scope.classes, classes),
+            "missing" => known_things(rules, scope.classes, classes),
+            "relations" if !scope.classes.is_empty() => known_things(rules, scope.classes, classes),
+            _ => some_known_classes(rules, scope.classes, classes),
+        }?;
+        known_classes(rules, scope.except, place(scope).at("except"))?;
+    }
+    const NEEDS_RANGE: &str = "the rule needs at least one range in `ranges_mm`, or `least_mm`";
+    for (scope, rule) in rules.sizes().chain(rules.comfort()) {
+        place(scope).at("ranges_mm").require(!rule.ranges_mm.is_empty() || rule.least_mm.is_some(), NEEDS_RANGE)?;
+    }
+    for (scope, rule) in rules.turning() {
+        place(scope).at("shapes").require(!rule.shapes.is_empty(), "`shapes` needs `square`, `circle` or `t`")?;
+        let has_arm = !rule.shapes.contains(&TurningShape::T) || rule.arm_mm.is_some_and(|arm| arm < rule.size_mm);
+        place(scope).require(has_arm, "a `t` needs an `arm_mm` that is less than its `size_mm`")?;
+    }
+    for (scope, rule) in rules.clearances() {
+        known_classes(rules, &rule.ignore, place(scope).at("ignore"))?;
+    }
+    for (scope, rule) in rules.openings() {
+        match rule.measure {
+            OpeningMeasure::Covered => place(scope).require(rule.most_share.is_some(), "`covered` needs `most_share`"),
+            _ => {
+                place(scope).require(rule.least_mm.or(rule.most_mm).is_some(), "the rule needs `least_mm` or `most_mm`")
+            }
+        }?;
+    }
+    for (scope, rule) in rules.swings() {
+        known_classes(rules, &rule.clear_of, place(scope).at("clear_of"))?;
+        place(scope).require(rule.degrees.is_some() || rule.outward, "the rule needs `degrees` or `outward`")?;
+        place(scope).at("outward").require(!rule.outward || !rule.rooms.is_empty(), "`outward` needs `rooms`")?;
+    }
+    for (scope, rule) in rules.relations() {
+        let (place, has_range) = (place(scope), !rule.ranges_mm.is_empty() || rule.least_mm.is_some());
+        known_things(rules, &rule.of, place.at("of"))?;
+        known_classes(rules, &rule.except_of, place.at("except_of"))?;
+        place.at("is").require(!rule.is.needs_other() || !rule.of.is_empty(), "this relation needs `of`")?;
+        place
+            .at("of")
+            .require(rule.is != Relation::InTriangle || rule.of.len() == 2, "a triangle needs two classes in `of`")?;
+        place.at("is").require(has_range || !rule.is.needs_range(), NEEDS_RANGE)?;
+        let is_fit = matches!(rule.kind, None | Some(Kind::Relation | Kind::Comfort | Kind::Clearance | Kind::Missing));
+        place.at("kind").require(is_fit, "`kind` is relation, comfort, clearance or missing")?;
+    }
+    for (scope, rule) in rules.missing() {
+        known_things(rules, &rule.needs, place(scope).at("needs"))?;
+        place(scope).at("needs").require(!rule.needs.is_empty(), "`needs` is empty")?;
+        place(scope)
+            .require(!rule.classes.is_empty() || !rule.rooms.is_empty(), "the rule needs `rooms` or `classes`")?;
+    }
+    Ok(())
+}
+
+/// Classes, or words for parts.
+fn known_things(rules: &Rules, names: &[String], place: Place) -> Checked {
+    let Words { parts, feet, handles, hinges, frames, working_parts, fixings, .. } = &rules.words;
+    let is_part = |name: &&String| {
+        [parts, feet, handles, hinges, frames, working_parts, fixings].iter().any(|list| list.contains(name))
+    };
+    known_classes(rules, &names.iter().filter(|name| !is_part(name)).cloned().collect::<Vec<_>>(), place)
 }
 
 fn known_classes(rules: &Rules, names: &[String], place: Place) -> Checked {

@@ -13,6 +13,7 @@ struct Entry {
     mount: Option<Mount>,
     longest_side: Option<[f64; 2]>,
     room: Option<String>,
+    faces_lengthwise: bool,
 }
 
 /// In the order of their names.
@@ -38,6 +39,7 @@ impl Classes {
                 name: classes[index].0.clone(),
                 parts: inherited().flat_map(|class| &class.parts).filter_map(find).collect(),
                 mount: inherited().find_map(|class| class.mount),
+                faces_lengthwise: inherited().find_map(|class| class.faces_lengthwise).unwrap_or(false),
                 room: inherited().find_map(|class| class.room.clone()),
                 longest_side: inherited().find_map(|class| class.longest_side_mm).map(|mm| mm.map(|mm| mm / 1000.0)),
                 lineage,
@@ -68,6 +70,10 @@ impl Classes {
 
     pub fn room(&self, class: ClassId) -> Option<&str> {
         self.0[class.0].room.as_deref()
+    }
+
+    pub fn faces_lengthwise(&self, class: ClassId) -> bool {
+        self.0[class.0].faces_lengthwise
     }
 
     /// In metres.

@@ -40,6 +40,8 @@ pub struct Label {
     pub is_effect: bool,
     pub is_foot: bool,
     pub is_handle: bool,
+    pub is_hinge: bool,
+    pub is_frame: bool,
     pub is_fixing: bool,
     pub is_working_part: bool,
 }
@@ -129,6 +131,8 @@ impl Label {
             is_effect: terms.iter().any(|term| term.meaning.effect),
             is_foot: part.last().is_some_and(|term| term.meaning.foot),
             is_fixing: part.iter().any(|term| term.meaning.fixing),
+            is_hinge: part.iter().any(|term| term.meaning.hinge),
+            is_frame: part.iter().any(|term| term.meaning.frame),
             is_handle: part.iter().any(|term| term.meaning.handle),
             is_working_part: part.last().is_some_and(|term| term.meaning.working),
         }

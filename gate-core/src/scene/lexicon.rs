@@ -12,6 +12,8 @@ pub struct Meaning {
     pub part: bool,
     pub foot: bool,
     pub handle: bool,
+    pub hinge: bool,
+    pub frame: bool,
     pub working: bool,
     pub fixing: bool,
     /// A number, letter, side or adjective: it tells things apart and does not say what they are.
@@ -93,6 +95,8 @@ impl Lexicon {
         mark(&lists.parts, |m| m.part = true);
         mark(&lists.feet, |m| (m.part, m.foot) = (true, true));
         mark(&lists.handles, |m| (m.part, m.working, m.handle) = (true, true, true));
+        mark(&lists.hinges, |m| (m.part, m.working, m.hinge) = (true, true, true));
+        mark(&lists.frames, |m| (m.part, m.frame) = (true, true));
         mark(&lists.working_parts, |m| (m.part, m.working) = (true, true));
         mark(&lists.fixings, |m| (m.part, m.fixing) = (true, true));
         mark(&lists.sides, |m| m.qualifier = true);

@@ -3,6 +3,7 @@
 mod built_in;
 mod classes;
 mod contacts;
+mod finishes;
 mod grouping;
 mod guess;
 mod habits;
@@ -19,7 +20,9 @@ mod unit;
 pub use classes::{ClassId, Classes};
 pub use contacts::Contacts;
 pub use contacts::rests_on;
+pub use finishes::{Finishes, Layer};
 pub use label::Label;
+pub use lexicon::{Lexicon, Term};
 pub use objects::Object;
 pub use pieces::{Piece, Pieces, Shell};
 pub use rooms::{BAND, FloorPlan, Grid, Space, storey_at};
@@ -29,8 +32,8 @@ pub use unit::UNITS;
 use unit::WrongUnit;
 
 use crate::geometry::{Aabb, Body, Split, Vec3, boxes, split};
-use crate::inspection::CheckError;
-use crate::load::{Instance, Model, Node, limits};
+use crate::inspection::{CheckError, Options};
+use crate::load::{Detail, Instance, Model, Node, Setup, Tags, limits};
 use crate::parallel;
 use crate::rules::Rules;
 
@@ -48,7 +51,9 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     pub splits: Vec<Split>,
     pub classes: Classes,
-    lexicon: lexicon::Lexicon,
+    pub lexicon: Lexicon,
+    pub finishes: Finishes,
+    pub setup: Setup,
     pub metres_per_unit: f64,
     pub wrong_unit: Option<WrongUnit>,
     /// Of everything drawn, in the file's units.
@@ -132,19 +137,21 @@ fn free_furnishings(pieces: &Pieces, splits: &mut [Split], instances: &[Instance
 }
 
 impl Scene {
-    /// `scale` is metres per unit, if the user has given it.
-    pub fn new(model: Model, rules: &Rules, scale: Option<f64>) -> Result<Self, CheckError> {
-        let Model { mut nodes, meshes, instances } = model;
+    pub fn new(model: Model, rules: &Rules, options: &Options) -> Result<Self, CheckError> {
+        let (scale, keeps_uvs) = (options.scale, options.detail(rules) == Detail::EveryUv);
+        let Model { mut nodes, meshes, instances, materials, image_shapes, setup } = model;
         for instance in &instances {
             let name = &mut nodes[instance.node].name;
             *name = name.take().or_else(|| meshes[instance.mesh].name.clone());
         }
         let classes = Classes::new(rules);
         let read_names = || {
-            let lexicon = lexicon::Lexicon::new(rules, &classes);
+            let lexicon = Lexicon::new(rules, &classes);
             (habits::labels(&nodes, &lexicon, &classes), lexicon)
         };
-        let ((labels, lexicon), mut splits) = parallel::join(read_names, || parallel::map(meshes, split));
+        let take_apart = |mut mesh| (finishes::Finish::take(&mut mesh, keeps_uvs), split(mesh));
+        let ((labels, lexicon), taken_apart) = parallel::join(read_names, || parallel::map(meshes, take_apart));
+        let (finishes, mut splits): (Vec<_>, Vec<_>) = taken_apart.into_iter().unzip();
         limits::PIECES.admit(instances.iter().map(|instance| splits[instance.mesh].shapes.len() as u64).sum())?;
         let (statements, mut notes) = statements::read(&nodes, rules, &lexicon, &classes);
 
@@ -205,6 +212,8 @@ impl Scene {
             nodes,
             labels,
             instances,
+            finishes: Finishes::new(finishes, &splits, materials, image_shapes),
+            setup,
             splits,
             classes,
             lexicon,
@@ -244,6 +253,13 @@ impl Scene {
 
     pub fn label(&self, piece: usize) -> Option<&Label> {
         self.pieces[piece].node().map(|node| &self.labels[node])
+    }
+
+    /// What the piece's node says, or the nearest of its ancestors that says anything.
+    pub fn tag<T>(&self, piece: usize, read: impl Fn(&Tags) -> Option<T>) -> Option<T> {
+        const MOST_ANCESTORS: usize = 64;
+        let ancestry = std::iter::successors(self.pieces[piece].node(), |&node| self.nodes[node].parent);
+        ancestry.take(MOST_ANCESTORS).find_map(|node| read(&self.nodes[node].tags))
     }
 
     pub fn node_name(&self, piece: usize) -> Option<&str> {

@@ -75,6 +75,7 @@ pub fn read(nodes: &[Node], rules: &Rules, lexicon: &Lexicon, classes: &Classes)
                 }),
             );
         }
+        notes.extend(tags.mistakes.iter().cloned());
         let of_collection = || tags.collections.iter().find_map(|name| lexicon.room_in(name));
         said.room = tags.room.clone().or_else(|| said.room.is_none().then(of_collection)?).map(Arc::from).or(said.room);
         let name = name.as_deref().unwrap_or_default();

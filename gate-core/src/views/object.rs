@@ -50,7 +50,7 @@ fn candidates(scene: &Scene, object: &Object) -> Vec<(f64, Shot)> {
         Mount::Ceiling => (20.0, 0.0, &[(-20.0, 0.0), (-50.0, 0.15), (0.0, 0.2), (-80.0, 0.3)]),
         _ => (20.0, 0.0, &[(28.0, 0.0), (10.0, 0.2), (52.0, 0.25), (80.0, 0.4), (-10.0, 0.4)]),
     };
-    let front = fronts::front(scene, object).0;
+    let front = fronts::front(scene, object, object.class).direction;
     let mut candidates = Vec::new();
     for &(elevation, for_elevation) in elevations {
         for step in [0, -1, 1, -2, 2, -3, 3, -4, 4] {

@@ -113,7 +113,7 @@ pub fn tour(sight: &Sight, name: Option<&str>, objects: &[usize]) -> Tour {
     // Details are for the small things, and for what the overviews have missed.
     let worth = |mark: &Mark| {
         let object = &scene.objects[mark.object];
-        let is_fitting = ["trim", "recessed_light", "socket"]
+        let is_fitting = ["trim", "recessed_light", "electrical"]
             .iter()
             .any(|class| scene.classes.is(object.class.or(object.guess), class));
         (if is_fitting {

@@ -1,6 +1,6 @@
 //! What the viewer gets beyond geometry.
 
-use gate_core::load::{AlphaMode, NoSideFiles, Wrap, load_with_appearance};
+use gate_core::load::{AlphaMode, Detail, NoSideFiles, Wrap, load_with_appearance};
 use serde_json::json;
 
 use crate::gltf::{Gltf, U8, drawn};
@@ -23,16 +23,18 @@ fn primitives_carry_their_ranges_attributes_and_materials() {
         .with("samplers", json!([{"wrapT": 33071}]))
         .with("images", json!([{"bufferView": image}]));
 
-    let (model, appearance) = load_with_appearance(&gltf.glb(), &NoSideFiles).unwrap();
+    let (model, appearance) = load_with_appearance(&gltf.glb(), &NoSideFiles, Detail::Materials).unwrap();
     assert_eq!(drawn(&model), gltf.drawn());
-    let [plain, textured] = &appearance.meshes[0][..] else { panic!("two primitives") };
-    assert!(plain.material.is_none() && plain.normals.is_none());
+    let ([plain, textured], [flat, shaded]) = (&model.meshes[0].coats[..], &appearance.shading[0][..]) else {
+        panic!("two primitives")
+    };
+    assert!(plain.material.is_none() && flat.normals.is_none());
     assert_eq!((&textured.vertices, &textured.triangles, textured.material), (&(4..8), &(2..4), Some(0)));
-    assert_eq!(textured.normals, Some(vec![[0.0, 0.0, 1.0]; 4]));
+    assert_eq!(shaded.normals, Some(vec![[0.0, 0.0, 1.0]; 4]));
     assert_eq!(textured.uvs, Some(vec![[0.25, 0.75]; 4]));
-    assert_eq!(textured.colours, Some(vec![[1.0, 0.0, 0.2, 1.0]; 4]));
+    assert_eq!(shaded.colours, Some(vec![[1.0, 0.0, 0.2, 1.0]; 4]));
 
-    let material = &appearance.materials[0];
+    let material = &model.materials[0];
     let texture = material.base_colour_texture.as_ref().unwrap();
     assert_eq!(material.alpha_mode, AlphaMode::Mask(0.5));
     assert_eq!((texture.scale, texture.wrap), ([2.0, 3.0], [Wrap::Repeat, Wrap::ClampToEdge]));
@@ -48,8 +50,8 @@ fn damaged_looks_are_left_out() {
         .with("materials", json!([{"pbrMetallicRoughness": pbr, "emissiveTexture": {"index": 7}}]))
         .with("textures", json!([{"source": 0}]))
         .with("images", json!([{"uri": "missing.png"}]));
-    let (_, appearance) = load_with_appearance(&gltf.glb(), &NoSideFiles).unwrap();
-    let (primitive, material) = (&appearance.meshes[0][0], &appearance.materials[0]);
-    assert!(primitive.material.is_none() && primitive.normals.is_none() && appearance.images[0].is_none());
+    let (model, appearance) = load_with_appearance(&gltf.glb(), &NoSideFiles, Detail::Materials).unwrap();
+    let (coat, material) = (&model.meshes[0].coats[0], &model.materials[0]);
+    assert!(coat.material.is_none() && appearance.shading[0][0].normals.is_none() && appearance.images[0].is_none());
     assert_eq!((material.base_colour, material.roughness, &material.emissive_texture), ([1.0; 4], 0.5, &None));
 }

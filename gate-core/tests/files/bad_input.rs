@@ -1,6 +1,6 @@
 //! Files that must be refused with a cause: never a panic, a hang or a pass.
 
-use gate_core::load::{Bytes, LoadError, Model, NoSideFiles, SideFiles, limits, load};
+use gate_core::load::{Bytes, Detail, LoadError, Model, NoSideFiles, SideFiles, limits, load};
 use serde_json::{Value, json};
 
 use crate::compressed::{draco_square, meshopt_square};
@@ -14,9 +14,9 @@ fn samples() -> [Gltf; 6] {
 #[test]
 fn every_truncation_is_called_one() {
     for bytes in samples().iter().flat_map(|sample| [sample.glb(), sample.embedded()]) {
-        assert_eq!(load(&[], &NoSideFiles).unwrap_err(), LoadError::Empty);
+        assert_eq!(load(&[], &NoSideFiles, Detail::Materials).unwrap_err(), LoadError::Empty);
         for length in 1..bytes.len() {
-            let error = load(&bytes[..length], &NoSideFiles).unwrap_err();
+            let error = load(&bytes[..length], &NoSideFiles, Detail::Materials).unwrap_err();
             assert!(matches!(error, LoadError::Truncated(_)), "{length} of {} bytes: {error}", bytes.len());
         }
     }
@@ -35,7 +35,7 @@ fn other_kinds_of_file_are_named() {
         (b"glTF\x02\0\0\0\x04\0\0\0", "a length of 4 bytes"),
     ];
     for (bytes, cause) in cases {
-        let message = load(bytes, &NoSideFiles).unwrap_err().to_string();
+        let message = load(bytes, &NoSideFiles, Detail::Materials).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -99,7 +99,8 @@ fn a_uri_outside_the_folder_is_never_asked_for() {
         ["../a.bin", "%2e%2e/a.bin", "a/../../b.bin", "..\\a.bin", "..%2Fa.bin", "/a.bin", "C:\\a.bin", "a%00b", ""];
     let remote = ["https://example.invalid/a.bin", "//example.invalid/a.bin", "\\\\host\\a.bin", "file:///a.bin"];
     for uri in leaving.into_iter().chain(remote) {
-        let error = load(&Gltf::square().with("buffers/0/uri", json!(uri)).text(), &Untouched).unwrap_err();
+        let error =
+            load(&Gltf::square().with("buffers/0/uri", json!(uri)).text(), &Untouched, Detail::Materials).unwrap_err();
         assert!(matches!(error, LoadError::RefusedUri { .. }), "{uri}: {error}");
     }
 }
@@ -123,7 +124,12 @@ fn limits_are_tested_before_anything_is_decoded() {
 
     let nodes =
         format!(r#"{{"asset":{{"version":"2.0"}},"nodes":[{}{{}}]}}"#, "{},".repeat(limits::NODES.most as usize));
-    assert!(load(nodes.as_bytes(), &NoSideFiles).unwrap_err().to_string().contains("limit of 500000 nodes"));
+    assert!(
+        load(nodes.as_bytes(), &NoSideFiles, Detail::Materials)
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 500000 nodes")
+    );
 }
 
 fn numbers(json: &mut Value) -> Vec<&mut Value> {
@@ -160,7 +166,7 @@ fn a_mutated_file_is_refused_or_gives_a_sound_model() {
         for _ in 0..random.usize(0..3) {
             *random.choice(&mut bytes[from..]).unwrap() = random.u8(..);
         }
-        if let Ok(model) = load(&bytes, &NoSideFiles) {
+        if let Ok(model) = load(&bytes, &NoSideFiles, Detail::Materials) {
             assert_sound(&model);
             loaded += 1;
         }

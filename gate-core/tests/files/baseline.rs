@@ -1,7 +1,7 @@
 //! Sorting findings against an earlier report.
 
 use gate_core::report::{Comparison, Finding, Kind, ObjectEntry, Report, Unchecked};
-use gate_core::rules::{Profile, Rules};
+use gate_core::rules::Rules;
 
 use crate::reports::{floating, object, overlap, report};
 
@@ -45,8 +45,11 @@ fn removing_either_side_of_an_overlap_is_no_fix() {
 #[test]
 fn what_this_run_did_not_look_for_is_not_fixed() {
     let chair = || vec![ObjectEntry { room: Some("study".into()), ..object("chair", 0.0) }];
-    let earlier = report(chair(), vec![Finding { kind: Kind::Size, ..floating("chair", 300.0) }]);
-    let mut rules = Rules::from_toml(crate::rules::OWN_SIZE_RULE).unwrap();
+    let earlier = report(
+        chair(),
+        vec![Finding { kind: Kind::Size, rule: Some("sizes.lectern_top".into()), ..floating("chair", 300.0) }],
+    );
+    let rules = Rules::from_toml(crate::rules::OWN_SIZE_RULE).unwrap();
     let mut now = report(chair(), vec![]);
     assert_eq!(Comparison::new(&earlier, &now, &rules).fixed.len(), 1);
 
@@ -54,8 +57,7 @@ fn what_this_run_did_not_look_for_is_not_fixed() {
     assert_eq!(Comparison::new(&earlier, &now, &rules).not_checked.len(), 1);
 
     now.coverage.room = None;
-    Profile::Contact.apply(&mut rules);
-    assert_eq!(Comparison::new(&earlier, &now, &rules).not_checked.len(), 1);
+    assert_eq!(Comparison::new(&earlier, &now, &Rules::builtin()).not_checked.len(), 1);
 }
 
 #[test]

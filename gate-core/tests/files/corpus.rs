@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use gate_core::load::{Bytes, LoadError, SideFiles, load};
+use gate_core::load::{Bytes, Detail, LoadError, SideFiles, load};
 
 use crate::gltf::drawn;
 
@@ -32,7 +32,7 @@ fn real_files_have_their_known_triangles_and_bounds() {
         let cells: Vec<&str> = row.split('\t').collect();
         let (file, count) = (cells[0], cells[1].parse::<usize>().ok());
         let path = folder.join(file);
-        let loaded = load(&fs::read(&path).unwrap(), &Beside(&path));
+        let loaded = load(&fs::read(&path).unwrap(), &Beside(&path), Detail::Materials);
         if count == Some(0) {
             assert_eq!(loaded.unwrap_err(), LoadError::NothingDrawn, "{file}");
             continue;

@@ -1,6 +1,6 @@
 //! Builds glTF files, sound or not.
 
-use gate_core::load::{LoadError, Model, NoSideFiles, load};
+use gate_core::load::{Detail, LoadError, Model, NoSideFiles, load};
 use serde_json::{Value, json};
 
 pub const I16: u32 = 5122;
@@ -92,7 +92,7 @@ impl Gltf {
     }
 
     pub fn load(&self) -> Result<Model, LoadError> {
-        load(&self.glb(), &NoSideFiles)
+        load(&self.glb(), &NoSideFiles, Detail::Materials)
     }
 
     pub fn drawn(&self) -> Vec<Triangle> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use gate_core::load::{NoSideFiles, load};
+use gate_core::load::{Detail, NoSideFiles, load};
 use serde_json::json;
 
 use crate::gltf::{F32, Gltf, I16, SQUARE, U8, drawn, square, square_moved};
@@ -13,12 +13,12 @@ fn glb_data_uri_and_side_file_agree() {
     let gltf = Gltf::square();
     assert_eq!(gltf.drawn(), square());
     let with_bom = ["\u{feff}".as_bytes(), &gltf.embedded()].concat();
-    assert_eq!(drawn(&load(&with_bom, &NoSideFiles).unwrap()), square());
+    assert_eq!(drawn(&load(&with_bom, &NoSideFiles, Detail::Materials).unwrap()), square());
 
     let files = BTreeMap::from([("parts/Tür 1.bin".to_owned(), gltf.bin.clone())]);
     for uri in ["parts/T%C3%BCr%201.bin", "./parts/Tür 1.bin", "parts\\Tür 1.bin", "other/../parts/Tür 1.bin"] {
         let text = gltf.clone().with("buffers/0/uri", json!(uri)).text();
-        assert_eq!(drawn(&load(&text, &files).unwrap()), square(), "{uri}");
+        assert_eq!(drawn(&load(&text, &files, Detail::Materials).unwrap()), square(), "{uri}");
     }
 }
 

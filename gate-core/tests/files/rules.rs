@@ -1,6 +1,6 @@
 //! `roomgate.toml`.
 
-use gate_core::report::Kind;
+use gate_core::report::{Kind, Severity};
 use gate_core::rules::{Profile, Rules, RulesFile, json_schema};
 
 pub const OWN_SIZE_RULE: &str = "
@@ -23,7 +23,50 @@ fn same(a: &Rules, b: &Rules) -> bool {
 #[test]
 fn an_empty_file_and_a_copy_of_the_built_in_rules_change_nothing() {
     assert!(same(&rules(""), &Rules::builtin()));
-    assert!(same(&rules(Rules::builtin_toml()), &Rules::builtin()));
+    assert!(same(&rules(&[Profile::Contact, Profile::Default].map(Profile::toml).join("\n")), &Rules::builtin()));
+}
+
+#[test]
+fn each_profile_is_as_valid_as_a_projects_file_must_be() {
+    for profile in Profile::ALL {
+        let [plain, repeated] = ["", profile.toml()].map(|text| RulesFile::parse(text, Some(profile)).unwrap().rules);
+        assert_eq!(plain.scopes().count(), repeated.scopes().count(), "{profile:?}");
+        assert_eq!(profile.name().to_uppercase().parse(), Ok(profile));
+        assert_eq!(serde_json::to_value(profile).unwrap(), profile.name());
+    }
+}
+
+#[test]
+fn advice_and_unverified_values_never_fail_a_room() {
+    let is_soft = |source: &str| {
+        ["not verified", "conflict", "advised", "preferred", "trade habit"].iter().any(|words| source.contains(words))
+    };
+    for profile in Profile::ALL {
+        let rules = RulesFile::parse("", Some(profile)).unwrap().rules;
+        for scope in rules.scopes() {
+            assert_ne!(scope.source, "roomgate.toml", "{} has no source", scope.path());
+            let must_warn = is_soft(scope.source) || profile == Profile::Default && scope.section != "sizes";
+            assert!(!must_warn || scope.severity == Severity::Warning, "{profile:?} fails a room by {}", scope.path());
+        }
+    }
+}
+
+#[test]
+fn a_changed_value_is_no_longer_the_standards_and_another_profiles_rule_waits_for_it() {
+    let text =
+        "clearances.wc.depth_mm = 900\nclearances.wc_transfer.depth_mm = 800\nclearances.basin.severity = 'info'";
+    let source = |profile, name: &str| {
+        RulesFile::parse(text, Some(profile))
+            .unwrap()
+            .rules
+            .clearances
+            .get(name)
+            .map(|rule| rule.source.clone().unwrap())
+    };
+    assert_eq!(source(Profile::DinR, "wc").unwrap(), "roomgate.toml");
+    assert_eq!(source(Profile::DinR, "basin").unwrap(), "DIN 18040-2 R");
+    assert!(source(Profile::DinR, "wc_transfer").is_some() && source(Profile::Default, "wc_transfer").is_none());
+    assert!(source(Profile::Contact, "wc").is_none());
 }
 
 #[test]
@@ -66,7 +109,7 @@ fn a_rule_can_be_added_changed_in_one_field_or_switched_off() {
 
 #[test]
 fn the_check_table_is_kept_apart() {
-    let check = RulesFile::parse("[check]\nprofile = 'contact'\nscale = 0.01").unwrap().check;
+    let check = RulesFile::parse("[check]\nprofile = 'contact'\nscale = 0.01", None).unwrap().check;
     assert_eq!((check.profile, check.scale, check.strict), (Some(Profile::Contact), Some(0.01), None));
 }
 
@@ -84,7 +127,13 @@ fn each_mistake_gets_its_line() {
         ("[check]\nscale = 0".into(), 2, "metres per file unit"),
         ("[check]\nprofile = 'contakt'".into(), 2, "did you mean `contact`?"),
         (own("measure", "mesure"), 5, "did you mean `measure`?"),
-        (own("severity = 'warning'", ""), 3, "missing key `severity`"),
+        (own("measure = 'height'", ""), 3, "missing key `measure`"),
+        ("\n[clearances.wcc]\ndepth_mm = 1".into(), 2, "did you mean `wc`?"),
+        ("[swings.door]\ndegrees = 200".into(), 2, "from 0 to 180"),
+        ("[relations.a]\nclasses = ['lamp']\nis = 'on'".into(), 3, "needs `of`"),
+        ("[relations.a]\nclasses = ['lamp']\nis = 'apart'\nof = ['bed']".into(), 3, "at least one range"),
+        ("[relations.a]\nclasses = ['lamp']\nis = 'on'\nof = ['tabel']".into(), 4, "did you mean `table`?"),
+        ("[missing.a]\nneeds = ['bed']".into(), 1, "needs `rooms` or `classes`"),
         (own("['lectern']", "[\n'lectren']"), 5, "unknown class `lectren`; did you mean `lectern`?"),
         (own("1000, 1200", "1200, 1000"), 6, "reversed range"),
         (own("1000, 1200", "1000, 1100, 1200"), 6, "[least, greatest]"),
@@ -123,7 +172,8 @@ fn the_published_schema_is_current() {
 
 #[test]
 fn the_examples_in_the_manual_are_valid() {
-    let examples: Vec<_> = include_str!("../../../docs/rules.md").split("```toml").skip(1).collect();
+    let pages = [include_str!("../../../docs/rules.md"), include_str!("../../../docs/room-in-use.md")];
+    let examples: Vec<_> = pages.iter().flat_map(|page| page.split("```toml").skip(1)).collect();
     assert!(!examples.is_empty());
     for example in examples.iter().map(|rest| rest.split("```").next().unwrap()) {
         assert_eq!(Rules::from_toml(example).err(), None, "{example}");

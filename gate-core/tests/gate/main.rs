@@ -5,6 +5,7 @@ mod causes;
 mod contact;
 mod crowds;
 mod furniture;
+mod in_use;
 mod layout;
 mod measures;
 mod meshes;

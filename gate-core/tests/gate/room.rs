@@ -3,7 +3,7 @@
 use gate_core::Options;
 use gate_core::load::{Instance, Mesh, Model, Node};
 use gate_core::report::{Finding, Kind, Report, Severity};
-use gate_core::rules::Rules;
+use gate_core::rules::{Profile, Rules, RulesFile};
 
 use crate::meshes::{Affine, Triangles, at, block, moved};
 
@@ -96,9 +96,9 @@ impl Room {
             if !triangles.is_empty() {
                 model.instances.push(Instance { node, mesh: model.meshes.len(), to_world });
                 model.meshes.push(Mesh {
-                    name: None,
                     positions: triangles.iter().flatten().map(|corner| corner.as_vec3().to_array()).collect(),
                     triangles: (0..triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect(),
+                    ..Mesh::default()
                 });
             }
             node
@@ -127,7 +127,7 @@ impl Room {
     }
 
     pub fn check_with(&self, style: Style, rules: &str, options: &Options) -> Report {
-        gate_core::check(self.model(style), &Rules::from_toml(rules).unwrap(), options).unwrap()
+        gate_core::check(self.model(style), &gate_rules(rules), options).unwrap()
     }
 
     /// In every named style, the errors and warnings are exactly these: kind, object and millimetres.
@@ -142,6 +142,11 @@ impl Room {
     pub fn assert_sound(&self) {
         self.assert_finds(&[]);
     }
+}
+
+/// The gate's own checks alone.
+pub fn gate_rules(text: &str) -> Rules {
+    RulesFile::parse(text, Some(Profile::Contact)).unwrap().rules
 }
 
 pub fn faults(report: &Report) -> Vec<&Finding> {

@@ -59,6 +59,7 @@ pub fn panel(desk: Desk) -> AnyView {
         view! {
             <div class="scroller brief">
                 <div class="speech">{speech(&revision.author, &revision.created_at, note, ().into_any())}</div>
+                {super::checklist::checklist(desk.review)}
                 <h3>"Brief"</h3>
                 {of(FileRole::Brief)
                     .next()

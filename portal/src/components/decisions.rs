@@ -5,7 +5,7 @@ use gate_core::report::Finding;
 
 use super::findings::remarks;
 use super::prelude::*;
-use crate::models::{Agreement, Deciding, Desk, Review};
+use crate::models::{Agreement, Deciding, Desk, Review, WhatIf};
 
 pub const KEYS: [(&str, Ruling, &str); 3] =
     [("c", Ruling::Confirmed, "Confirm"), ("w", Ruling::Waived, "Waive"), ("n", Ruling::NotAFault, "Not a fault")];
@@ -161,10 +161,16 @@ pub fn agreement(desk: Desk) -> AnyView {
     let line = |tone: &'static str, emblem, text: String| {
         view! { <p class=format!("agreement {tone}")>{icon(emblem)}{text}</p> }.into_any()
     };
-    let shown = move || match (desk.review.what_if.get(), desk.agreement.get()) {
-        (Some(tolerance), _) => {
-            line("warning", icon::SLIDERS, format!("What if the tolerance were {tolerance} mm? Nothing here is saved."))
-        }
+    let tried = move || {
+        let WhatIf { tolerance_mm, profile } = desk.review.what_if.get();
+        let changes = [
+            profile.map(|profile| format!("the profile were {}", profile.name())),
+            tolerance_mm.map(|mm| format!("the tolerance were {mm} mm")),
+        ];
+        changes.into_iter().flatten().reduce(|first, second| format!("{first}, and {second}"))
+    };
+    let shown = move || match (tried(), desk.agreement.get()) {
+        (Some(changes), _) => line("warning", icon::SLIDERS, format!("What if {changes}? Nothing here is saved.")),
         (None, Agreement::Measuring) => line("quiet", icon::CLOCK, "This browser is measuring it again…".into()),
         (None, Agreement::Same) => {
             line("pass", icon::TICK, "This browser measured it again, and agrees exactly".into())

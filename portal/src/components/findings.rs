@@ -19,9 +19,7 @@ pub fn list(review: Review, deciding: Option<Deciding>) -> AnyView {
         let report = &checked.report;
         let unchecked = report.unchecked.iter().map(|entry| format!("{}: {}", entry.object, entry.reason)).collect();
         let silence = match (checked.faults.is_empty(), sections.is_empty()) {
-            (true, _) if checked.waived.is_empty() => {
-                Some("Nothing was found that floats, overlaps or is the wrong size.")
-            }
+            (true, _) if checked.waived.is_empty() => Some("Nothing was found that floats, overlaps or breaks a rule."),
             (false, true) if listing.only.get() == Only::Undecided && listing.search.read().is_empty() => {
                 Some("Every finding is decided.")
             }
@@ -50,6 +48,7 @@ pub fn list(review: Review, deciding: Option<Deciding>) -> AnyView {
                 "Overlaps allowed as intended"
                 <span class="count">{checked.allowed.len()}</span>
             </button>
+            {deciding.is_none().then(|| super::checklist::checklist(review))}
             {remarks("Assumptions", "notes", report.notes.clone())}
         })
     };
@@ -216,6 +215,7 @@ fn row(review: Review, deciding: Option<Deciding>, finding: &Finding, text: &str
             </span>
             <span class="amount">{finding.amount()}</span>
             <span class="message">{plain(text).into_owned()} {status}</span>
+            {finding.basis().map(|basis| view! { <span class="basis">{words::sentence(&plain(&basis))}</span> })}
         </button>
     }
     .into_any()

@@ -1,11 +1,13 @@
 //! The parts of the pages. Text from a file or a person only ever becomes a text node, never markup.
 
 pub mod brief;
+pub mod checklist;
 pub mod closeup;
 pub mod comments;
 mod corrections;
 pub mod decisions;
 mod dimension;
+mod figures;
 pub mod findings;
 pub mod forms;
 pub mod frame;
@@ -16,6 +18,7 @@ mod overlay;
 pub mod picker;
 mod pins;
 pub mod plan;
+pub mod profile;
 pub mod review_bar;
 pub mod standing;
 pub mod states;

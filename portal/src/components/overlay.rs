@@ -25,6 +25,7 @@ pub fn overlay(review: Review, under: AnyView) -> AnyView {
     view! {
         <svg class="overlay" aria-hidden="true">
             {under}
+            {super::figures::drawing(review)}
             {pins::of_findings(review)}
             {fault}
             {measurement}

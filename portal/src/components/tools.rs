@@ -34,7 +34,7 @@ fn is_on(review: Review, key: &str) -> Option<bool> {
         "i" => review.look.read().veil == Veil::Isolate,
         "s" => review.look.read().section.is_some(),
         "m" => review.tool.get() == Tool::Measure,
-        "t" => review.what_if.read().is_some(),
+        "t" => review.what_if.read().tolerance_mm.is_some(),
         _ => return None,
     })
 }
@@ -58,7 +58,7 @@ pub fn press(review: Review, key: &str) -> bool {
             review.tool.set(if is_wanted { Tool::Measure } else { Tool::Select });
             review.measured.set(Vec::new());
         }
-        "t" => review.what_if.set(is_wanted.then(|| review.rules.read_untracked().1)),
+        "t" => review.what_if.update(|tried| tried.tolerance_mm = is_wanted.then(|| review.rules.read_untracked().1)),
         _ => return false,
     }
     true
@@ -130,11 +130,11 @@ fn settings(review: Review, key: &str) -> AnyView {
             .into_any()
         }
         "t" => {
-            let shown = RwSignal::new(review.what_if.get_untracked().unwrap_or_default());
+            let shown = RwSignal::new(review.what_if.get_untracked().tolerance_mm.unwrap_or_default());
             let slide = move |tolerance, is_let_go| {
                 shown.set(tolerance);
                 if is_let_go {
-                    review.what_if.set(Some(tolerance));
+                    review.what_if.update(|tried| tried.tolerance_mm = Some(tolerance));
                 }
             };
             view! {
@@ -167,9 +167,13 @@ pub fn bar(
     };
     let tray = move |key: &'static str| {
         let of_plan = of_plan.clone();
-        let content = move |is_on| {
-            let content = if key == "p" { of_plan() } else { Some(settings(review, key)) };
-            content.filter(|_| is_on).map(|content| view! { <div class="tools tray">{content}</div> }).into_any()
+        let content = move |is_on_now: bool| {
+            let content = if key == "p" {
+                (super::figures::switches(review), of_plan()).into_any()
+            } else {
+                settings(review, key)
+            };
+            is_on_now.then(|| view! { <div class="tools tray">{content}</div> }).into_any()
         };
         keyed(move || is_on(review, key) == Some(true), content)
     };

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::address::{self, encoded, value_in};
-use super::{Grouping, Mode, Only, Review, pause};
+use super::{Grouping, Mode, Only, Review, WhatIf, pause};
 use crate::viewer::{Look, Orbit, Veil};
 
 const VEILS: [(Veil, &str); 3] = [(Veil::None, ""), (Veil::XRay, "xray"), (Veil::Isolate, "isolate")];
@@ -39,7 +39,8 @@ impl Review {
             ("veil", name_of(&VEILS, &veil)),
             ("section", section.map(|(axis, share)| joined(&[axis as f32, share]))),
             ("measure", Some(joined(self.measured.read().as_flattened()))),
-            ("tolerance", self.what_if.get().map(|tolerance| tolerance.to_string())),
+            ("tolerance", self.what_if.get().tolerance_mm.map(|tolerance| tolerance.to_string())),
+            ("profile", self.what_if.get().profile.map(|profile| profile.name().into())),
             ("search", Some(listing.search.get())),
             ("only", name_of(&Only::NAMES, &listing.only.get())),
             ("by", name_of(&Grouping::NAMES, &listing.grouping.get())),
@@ -77,7 +78,8 @@ impl Review {
         self.measured.set(numbers("measure").as_chunks().0.iter().copied().take(2).collect());
         let tolerance =
             value("tolerance").and_then(|text| text.parse().ok()).filter(|tolerance| (0.1..=50.0).contains(tolerance));
-        self.what_if.maybe_update(|tried| std::mem::replace(tried, tolerance) != tolerance);
+        let what_if = WhatIf { tolerance_mm: tolerance, profile: value("profile").and_then(|name| name.parse().ok()) };
+        self.what_if.maybe_update(|tried| std::mem::replace(tried, what_if) != what_if);
         self.listing.search.set(value("search").unwrap_or_default());
         self.listing.only.set(named(&Only::NAMES, value("only")));
         self.listing.grouping.set(named(&Grouping::NAMES, value("by")));

@@ -90,7 +90,9 @@ impl Deciding {
     /// tried gives none.
     pub fn targets(self) -> Vec<String> {
         let review = self.desk.review;
-        let Some(checked) = review.checked.get().filter(|_| review.what_if.get().is_none()) else { return Vec::new() };
+        let Some(checked) = review.checked.get().filter(|_| review.what_if.get().is_nothing()) else {
+            return Vec::new();
+        };
         let leads =
             if self.ticked.read().is_empty() { review.selected.get().into_iter().collect() } else { self.ticked.get() };
         let is_fault = |id: &String| {

@@ -6,7 +6,7 @@ use api::{Comment, Correction, Decision, NewRun, Picture, Revision, Run, RunKind
 use leptos::prelude::*;
 
 use super::source::Source;
-use super::{Checked, Live, Remote, Review, address, http, loading, outbox};
+use super::{Checked, Live, Remote, Review, WhatIf, address, http, loading, outbox};
 
 /// What this browser's own gate makes of the stored report.
 #[derive(Clone, PartialEq)]
@@ -122,20 +122,21 @@ impl Desk {
 
     /// Lists the stored report, and has the browser's gate measure the same. The view is built again only if more than
     /// waivers have changed. Takes and returns what the view was built for.
-    fn stage(self, staged: Option<(Option<String>, Option<f64>)>) -> Option<(Option<String>, Option<f64>)> {
+    fn stage(self, staged: Option<(Option<String>, WhatIf)>) -> Option<(Option<String>, WhatIf)> {
         let (review, what_if, stored) = (self.review, self.review.what_if.get(), self.stored.get()?);
         let Stored { run, checked } = stored.as_ref().as_ref()?;
-        if what_if.is_none() {
+        if what_if.is_nothing() {
             review.checked.set(checked.clone());
             self.agreement.set(Agreement::Measuring);
         }
         let (checked, revision, rules) = (checked.clone()?, self.revision.now()?, run.rules.clone()?);
         let wanted = (run.basis.clone(), what_if);
-        let is_staged = staged.as_ref() == Some(&wanted) && what_if.is_none();
+        let is_staged = staged.as_ref() == Some(&wanted) && what_if.is_nothing();
         let is_current = move || self.stored.now().is_some_and(|now| Arc::ptr_eq(&now, &stored));
         address::spawn(async move {
             let judge = |here: super::Outcome<Checked>| match here {
-                Ok(here) if what_if.is_some() => review.checked.set(Some(Arc::new(here))),
+                Ok(_) if review.what_if.get_untracked() != what_if => {}
+                Ok(here) if !what_if.is_nothing() => review.checked.set(Some(Arc::new(here))),
                 _ if !is_current() => {}
                 Ok(here) if here == *checked => self.agreement.set(Agreement::Same),
                 Ok(here) => self.agreement.set(Agreement::Differs(here.differences_from(&checked))),

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use gate_core::rules::Profile;
 use js_sys::{Function, Object, Promise, Reflect, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -14,6 +15,19 @@ use super::{Outcome, describe, settled};
 
 /// The `resolve` and `reject` of each unanswered call.
 type Waiting = RefCell<BTreeMap<u32, [Function; 2]>>;
+
+/// What is being tried out in the place of the room's own rules.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct WhatIf {
+    pub tolerance_mm: Option<f64>,
+    pub profile: Option<Profile>,
+}
+
+impl WhatIf {
+    pub fn is_nothing(self) -> bool {
+        self == Self::default()
+    }
+}
 
 pub struct Gate {
     worker: Worker,
@@ -55,13 +69,15 @@ impl Gate {
     }
 
     /// The report as JSON.
-    pub async fn check(&self, source: &Source, tolerance_mm: Option<f64>) -> Outcome<String> {
-        let (rules, tolerance) = (source.rules.as_deref().into(), tolerance_mm.into());
+    pub async fn check(&self, source: &Source, what_if: WhatIf) -> Outcome<String> {
+        let (rules, tolerance) = (source.rules.as_deref().into(), what_if.tolerance_mm.into());
         let job = object(&[
             ("model", &source.model),
             ("files", &source.side_files),
             ("rules", &rules),
             ("tolerance", &tolerance),
+            ("profile", &what_if.profile.map(Profile::name).into()),
+            ("brief", &source.brief.clone().into()),
         ]);
         Ok(self.call("check", &job).await?.as_string().unwrap_or_default())
     }

@@ -9,12 +9,12 @@ use leptos::prelude::*;
 
 use super::gate::Gate;
 use super::source::Source;
-use super::{Checked, Outcome, Review, Scenery};
+use super::{Checked, Outcome, Review, Scenery, WhatIf};
 use crate::viewer::{self, Scene, Viewer};
 
 /// Measures a room without showing it.
 pub async fn measure(source: &Source) -> Outcome<Checked> {
-    Checked::new(Gate::start()?.check(source, None).await?)
+    Checked::new(Gate::start()?.check(source, WhatIf::default()).await?)
 }
 
 /// `among` is the number of rooms that share the scene.
@@ -54,7 +54,7 @@ impl Review {
         self.source.set(None);
         self.scenery.set(Scenery::Loading { percent: 0 });
         self.overview.set(None);
-        self.what_if.set(None);
+        self.what_if.set(WhatIf::default());
         self.lens.set(None);
         self.select(None);
     }
@@ -90,7 +90,7 @@ impl Review {
 
     async fn stage(self, gate: &Rc<Gate>) -> Outcome<()> {
         let overview: Arc<Overview> = Arc::new(gate.ask("overview", 0).await?);
-        if self.what_if.get_untracked().is_none() {
+        if self.what_if.get_untracked().tolerance_mm.is_none() {
             self.rules.set(gate.ask("rules", 0).await?);
         }
         let mut scene = self.viewer.get_value().map(|viewer| viewer.new_scene(overview.clone()));
@@ -98,7 +98,7 @@ impl Review {
             fill(scene, gate, &overview, Offsets::default(), 1, |percent| self.reached(percent)).await?;
         }
         // Also without WebGL, there are the objects and the sections.
-        if self.gates.read_value()[0].is_some() && self.what_if.get_untracked().is_some() {
+        if self.gates.read_value()[0].is_some() && !self.what_if.get_untracked().is_nothing() {
             self.steered.set(self.with_viewer(Viewer::orbit).flatten());
         }
         self.gates.set_value([Some(gate.clone()), None]);
@@ -121,7 +121,7 @@ impl Review {
         let (viewer, gate, count) = (self.viewer.get_value()?, Rc::new(Gate::start()?), rooms.len());
         let (mut whole, mut boxes): (Option<(Overview, Scene)>, _) = (None, Vec::new());
         for (index, source) in rooms.into_iter().enumerate() {
-            gate.check(&source.await?, None).await?;
+            gate.check(&source.await?, WhatIf::default()).await?;
             let room: Overview = gate.ask("overview", 0).await?;
             let offsets = whole.as_mut().map(|(whole, _)| whole.absorb(room.clone(), &mut boxes));
             let (_, scene) = whole.get_or_insert_with(|| {

@@ -22,6 +22,7 @@ pub mod words;
 pub use checked::{Checked, Item};
 pub use deciding::Deciding;
 pub use desk::{Agreement, Desk};
+pub use gate::WhatIf;
 use js_sys::Promise;
 pub use listing::{Grouping, Listing, Only};
 pub use live::Live;

@@ -1,6 +1,6 @@
 //! The room in the 3D view: what is chosen in it, and how it is looked at.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use leptos::prelude::*;
 
 use super::gate::Gate;
 use super::source::Source;
-use super::{Checked, Listing, Outcome, address, marks};
+use super::{Checked, Listing, Outcome, WhatIf, address, marks};
 use crate::viewer::{Lens, Look, Orbit, Viewer};
 
 /// In CSS pixels: a measurement that begins this close to a corner begins at it.
@@ -52,8 +52,9 @@ pub struct Review {
     pub overview: RwSignal<Option<Arc<Overview>>>,
     /// The classes of the rules, and their tolerance for contact.
     pub rules: RwSignal<(Vec<String>, f64)>,
-    /// A tolerance in millimetres that is being tried out.
-    pub what_if: RwSignal<Option<f64>>,
+    pub what_if: RwSignal<WhatIf>,
+    /// The names of the plan's switches that are off.
+    pub hidden_layers: RwSignal<BTreeSet<&'static str>>,
     pub listing: Listing,
     /// A finding's id.
     pub selected: RwSignal<Option<String>>,
@@ -86,7 +87,8 @@ impl Review {
             scenery: RwSignal::new(Scenery::Loading { percent: 0 }),
             overview: RwSignal::new(None),
             rules: RwSignal::new((Vec::new(), 2.0)),
-            what_if: RwSignal::new(None),
+            what_if: RwSignal::default(),
+            hidden_layers: RwSignal::default(),
             listing: Listing::new(),
             selected: RwSignal::new(None),
             object: RwSignal::new(None),

@@ -22,13 +22,15 @@ pub struct Source {
     pub side_files: Map,
     /// The text of a `roomgate.toml`.
     pub rules: Option<String>,
+    /// Markdown.
+    pub brief: Option<Blob>,
 }
 
 impl Source {
     pub async fn sample() -> Outcome<Self> {
         let response: Response = settled(window().fetch_with_str("/sample-flat.glb")).await?;
         let model = settled(response.blob().map_err(super::describe)?).await?;
-        Ok(Self { name: "Sample flat".into(), model, side_files: Map::new(), rules: None })
+        Ok(Self { name: "Sample flat".into(), model, side_files: Map::new(), rules: None, brief: None })
     }
 
     /// `rules` is the hash of those that a check ran under.
@@ -43,10 +45,14 @@ impl Source {
                 .set(&file.path.strip_prefix(folder).unwrap_or(&file.path).into(), &*http::blob(&path(file)).await?);
         }
         let rules = Some(http::text(&format!("/projects/{project}/files/{rules}/roomgate.toml")).await?);
-        Ok(Self { name: revision.room_name.clone(), model, side_files, rules })
+        let brief = match revision.brief() {
+            Some(brief) => Some(http::blob(&path(brief)).await?),
+            None => None,
+        };
+        Ok(Self { name: revision.room_name.clone(), model, side_files, rules, brief })
     }
 
-    /// Rules without a model apply to the `previous` room.
+    /// Rules or a brief without a model apply to the `previous` room.
     pub async fn new(files: &[Chosen], previous: Option<Self>) -> Outcome<Self> {
         let ending = |endings: &'static [&str]| {
             files.iter().filter(move |(path, _)| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
@@ -60,11 +66,17 @@ impl Source {
             None => None,
         };
 
+        let is_brief = |chosen: &&Chosen| chosen.1.name().eq_ignore_ascii_case("brief.md") || depth(chosen) == 0;
+        let brief =
+            ending(&[".md", ".markdown"]).filter(is_brief).min_by_key(depth).map(|(_, file)| Blob::from(file.clone()));
+
         let top = ending(&[".glb", ".gltf"]).map(|chosen| depth(&chosen)).min();
         let models: Vec<_> = ending(&[".glb", ".gltf"]).filter(|chosen| Some(depth(chosen)) == top).collect();
         let (path, model) = match (&models[..], previous) {
             ([model], _) => model,
-            ([], Some(previous)) if rules.is_some() => return Ok(Self { rules, ..previous }),
+            ([], Some(previous)) if rules.is_some() || brief.is_some() => {
+                return Ok(Self { rules: rules.or(previous.rules), brief: brief.or(previous.brief), ..previous });
+            }
             ([], _) => return Err("there is no .glb or .gltf file here; export the room as glTF first".into()),
             (several, _) => return Err(format!("there are {} models here; choose one at a time", several.len())),
         };
@@ -75,7 +87,7 @@ impl Source {
                 side_files.set(&within.into(), file);
             }
         }
-        Ok(Self { name: model.name(), model: model.clone().into(), side_files, rules })
+        Ok(Self { name: model.name(), model: model.clone().into(), side_files, rules, brief })
     }
 }
 

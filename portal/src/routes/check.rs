@@ -8,7 +8,7 @@ use web_sys::{Blob, Url};
 use crate::components::picker::{drop_target, picker};
 use crate::components::prelude::*;
 use crate::components::viewport::viewport;
-use crate::components::{closeup, findings, frame, tools};
+use crate::components::{closeup, findings, frame, profile, tools};
 use crate::models::source::{Chosen, Source};
 use crate::models::{Outcome, Review};
 
@@ -65,7 +65,7 @@ impl Bench {
                     "Try the sample flat"
                 </button>
             </div>
-            <p class="hint">"A .glb, or a .gltf with its side files. Add a roomgate.toml to use your own rules."</p>
+            <p class="hint">"A .glb, or a .gltf with its side files. Add a roomgate.toml for your own rules, or a brief in Markdown."</p>
         }
         .into_any()
     }
@@ -121,7 +121,7 @@ impl Bench {
 
 fn download(review: Review) -> Option<AnyView> {
     let (checked, name) =
-        (review.checked.get().filter(|_| review.what_if.read().is_none())?, review.source.get()?.name);
+        (review.checked.get().filter(|_| review.what_if.read().tolerance_mm.is_none())?, review.source.get()?.name);
     let url =
         Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&Array::of1(&(&checked.json).into())).ok()?)
             .ok()?;
@@ -144,9 +144,9 @@ pub fn page() -> AnyView {
     if address::query() == "sample" {
         bench.open(Source::sample());
     }
-    let tolerance = Memo::new(move |_| review.what_if.get());
+    let what_if = Memo::new(move |_| review.what_if.get());
     Effect::watch(
-        move || tolerance.get(),
+        move || what_if.get(),
         move |_, _, _| _ = review.source.get_untracked().map(|source| address::spawn(bench.load(source))),
         false,
     );
@@ -181,6 +181,7 @@ pub fn page() -> AnyView {
                 </div>
                 <div class="panel" hidden=move || !is_checked()>
                     {move || review.checked.get().map(|checked| findings::summary(&checked))}
+                    {profile::picker(review)}
                     {findings::list(review, None)}
                     <p class="tally">
                         <span class="keys">

@@ -9,7 +9,7 @@ use crate::components::plan::Plan;
 use crate::components::prelude::*;
 use crate::components::viewport::viewport;
 use crate::components::{
-    brief, closeup, comments, decisions, findings, frame, gallery, objects, review_bar, tools, verdict,
+    brief, closeup, comments, decisions, findings, frame, gallery, objects, profile, review_bar, tools, verdict,
 };
 use crate::models::{Deciding, Desk, Tool};
 
@@ -91,6 +91,7 @@ impl Page {
         let has_report = move || review.checked.read().is_some();
         view! {
             {summary}
+            {profile::picker(review)}
             <div hidden=move || !has_report()>{decisions::agreement(desk)}</div>
             {findings::list(review, Some(self.deciding))}
             {decisions::bar(review, self.deciding, move || self.tab.set("verdict"))}

@@ -152,6 +152,13 @@ impl Revision {
         self.file(FileRole::Model).cloned().or_else(|| self.exported.clone().map(exported))
     }
 
+    /// The one of its brief's files that binds: the first in Markdown.
+    pub fn brief(&self) -> Option<&File> {
+        self.files
+            .iter()
+            .find(|file| file.role == FileRole::Brief && matches!(&*crate::ending(&file.path), "md" | "markdown"))
+    }
+
     /// The model with all that it may refer to.
     pub fn model_files(&self) -> Option<Vec<File>> {
         let sides = self.files.iter().filter(|file| file.role == FileRole::Side && self.exported.is_none());

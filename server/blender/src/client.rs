@@ -220,9 +220,10 @@ impl Client {
         self.call("export", json!({"path": path, "materials": materials}))
     }
 
-    /// Writes some `nodes` of the last export, or all, and tags the nodes of each room with its name.
-    pub fn cut(&self, path: &str, nodes: Option<&[usize]>, rooms: &BTreeMap<&str, Vec<usize>>) -> Result<()> {
-        self.call::<IgnoredAny>("cut", json!({"path": path, "nodes": nodes, "rooms": rooms})).map(drop)
+    /// Writes one room's nodes of the last export, or all, and tags the nodes of each room with its name.
+    pub fn cut(&self, path: &str, only: Option<(&str, &[usize])>, rooms: &BTreeMap<&str, Vec<usize>>) -> Result<()> {
+        let (room, nodes) = only.unzip();
+        self.call::<IgnoredAny>("cut", json!({"path": path, "nodes": nodes, "rooms": rooms, "room": room})).map(drop)
     }
 
     pub fn changes(&self) -> Result<Changes> {

@@ -46,6 +46,7 @@ pub struct Order<'a> {
     pub scene: &'a Path,
     pub side_files: Vec<String>,
     pub rules: &'a str,
+    pub brief: Option<&'a Path>,
     /// An empty folder for results, which also takes the child's temporary files.
     pub out: &'a Path,
 }
@@ -60,6 +61,7 @@ impl Children {
             scene: order.scene.into(),
             side_files: order.side_files,
             rules: order.rules.into(),
+            brief: order.brief.map(Into::into),
             out: order.out.into(),
             render_size: self.render_size,
             blender: self.blender.clone(),

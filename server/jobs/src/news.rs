@@ -17,7 +17,7 @@ fn changes(earlier: &[u8], now: &[u8], rules: &str) -> Result<(Vec<String>, u64)
         return Ok((Vec::new(), 0));
     }
     let [earlier, now]: [Report; 2] = [serde_json::from_slice(earlier)?, serde_json::from_slice(now)?];
-    let comparison = Comparison::new(&earlier, &now, &RulesFile::parse(rules)?.settled().0);
+    let comparison = Comparison::new(&earlier, &now, &RulesFile::parse(rules, None)?.settled().0);
     let groups = Group::all(comparison.worsened(&earlier, &now));
     let mut lines: Vec<String> = groups.iter().take(MOST_LINES).map(|group| group.lead.message.clone()).collect();
     lines.extend((groups.len() > MOST_LINES).then(|| format!("and {} more", groups.len() - MOST_LINES)));

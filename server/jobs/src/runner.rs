@@ -57,6 +57,7 @@ pub async fn carry_out(store: &Store, children: &Children, run: &str) -> store::
 pub struct Fetched {
     scene: PathBuf,
     side_files: Vec<String>,
+    brief: Option<PathBuf>,
 }
 
 impl Runner<'_> {
@@ -71,7 +72,7 @@ impl Runner<'_> {
         let scene = folder.join(&files[0].path);
         let within = files[0].path.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
         let side_files = files[1..].iter().filter_map(|file| Some(file.path.strip_prefix(&within)?.into())).collect();
-        Ok(Fetched { scene, side_files })
+        Ok(Fetched { scene, side_files, brief: None })
     }
 
     pub async fn fetch_model(&self, revision: &Found) -> Result<Fetched, Failure> {
@@ -79,7 +80,12 @@ impl Runner<'_> {
             let why = self.store.export_error(&revision.id).await?.unwrap_or("it has not been exported".into());
             return Err(Failure::Scene(format!("the .blend could not be exported: {why}")));
         };
-        self.fetch(files).await
+        self.with_brief(self.fetch(files).await?, revision).await
+    }
+
+    async fn with_brief(&self, scene: Fetched, revision: &Found) -> Result<Fetched, Failure> {
+        let Some(brief) = revision.brief() else { return Ok(scene) };
+        Ok(Fetched { brief: Some(self.fetch(vec![brief.clone()]).await?.scene), ..scene })
     }
 
     /// Returns the answer, and the folder with what the child has written.
@@ -90,7 +96,14 @@ impl Runner<'_> {
         rules: &str,
     ) -> Result<(T, PathBuf), Failure> {
         let out = self.new_folder()?;
-        let order = Order { work, scene: &scene.scene, side_files: scene.side_files.clone(), rules, out: &out };
+        let order = Order {
+            work,
+            scene: &scene.scene,
+            side_files: scene.side_files.clone(),
+            rules,
+            brief: scene.brief.as_deref(),
+            out: &out,
+        };
         Ok((self.children.run(order, &self.percent).await?, out))
     }
 
@@ -150,7 +163,7 @@ impl Runner<'_> {
             (kind, source) => {
                 // Only the source has the artist's own lights and shaders.
                 let scene = match source.filter(|_| kind == RunKind::Render && revision.exported.is_some()) {
-                    Some(source) => self.fetch(source).await?,
+                    Some(source) => self.with_brief(self.fetch(source).await?, &revision).await?,
                     None => self.fetch_model(&revision).await?,
                 };
                 let (mut all, out): (Vec<Picture>, _) =

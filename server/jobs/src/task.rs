@@ -25,6 +25,7 @@ pub(crate) struct Task {
     /// Paths from the scene's folder.
     pub side_files: Vec<String>,
     pub rules: String,
+    pub brief: Option<PathBuf>,
     /// The folder for what it writes.
     pub out: PathBuf,
     pub render_size: u32,
@@ -115,12 +116,13 @@ fn yield_to_the_server(_: Option<u64>) {}
 impl Task {
     fn perform(self) -> Result<Value> {
         gate_core::start_threads();
-        let (rules, options) = RulesFile::parse(&self.rules).context("roomgate.toml")?.settled();
+        let (rules, mut options) = RulesFile::parse(&self.rules, None).context("roomgate.toml")?.settled();
         let venue = match &self.remote_blender {
             Some((address, token)) => Venue::Remote(Client::new(address, token)),
             None => Venue::Here(self.blender.clone()),
         };
         let inputs = Inputs::of_upload(self.side_files);
+        options.brief = self.brief.map(|path| inputs.brief(&path).context("the brief")).transpose()?;
         let (opener, scene) =
             (Opener { inputs: &inputs, venue: &venue, rules: &rules, options: &options }, &self.scene);
         Ok(match self.work {

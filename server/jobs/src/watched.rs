@@ -89,7 +89,8 @@ async fn take_room(store: &Store, children: &Children, by: &Actor, project: &str
         _ => bail!("several models in the watched folder have this name"),
     };
     let scratch = store.blobs.scratch()?;
-    let order = Order { work: Work::ListSideFiles, scene, side_files: Vec::new(), rules: "", out: scratch.path() };
+    let order =
+        Order { work: Work::ListSideFiles, scene, side_files: Vec::new(), rules: "", brief: None, out: scratch.path() };
     let sides: Vec<(String, PathBuf)> =
         children.run(order, &AtomicU64::new(0)).await.map_err(|failure| match failure {
             Failure::Scene(why) => anyhow!("{}: {why}", name(scene.file_name())),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use blender::Materials;
+use gate_core::load::Detail;
 use gate_core::report::{Illustrations, Report};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
@@ -18,8 +19,10 @@ const MOST_ROOM_PICTURES: usize = 12;
 const PICTURE_SIZE: u32 = 600;
 
 pub fn report(opener: &Opener, path: &Path) -> Result<Report> {
-    let scene = opener.open(path, Materials::None)?;
-    let mut report = gate_core::check(opener.inputs.model(&scene.gltf)?, opener.rules, opener.options)?;
+    let scene = opener
+        .open(path, if opener.detail() == Detail::Geometry { Materials::None } else { Materials::Approximate })?;
+    let mut report =
+        gate_core::check(opener.inputs.model(&scene.gltf, opener.detail())?, opener.rules, opener.options)?;
     report.notes.extend(scene.warnings());
     Ok(report)
 }
@@ -51,6 +54,7 @@ pub fn illustrated_report(opener: &Opener, path: &Path, most_pictures: usize) ->
         tours.take(MOST_ROOM_PICTURES).collect::<Vec<_>>().into_par_iter().map(|(room, camera)| {
             Ok((room.unwrap_or_default(), jpeg(&renderer.frame(&camera, PICTURE_SIZE).picture())?))
         });
-    let illustrations = Illustrations { findings, cameras, rooms: rooms.collect::<Result<_>>()? };
+    let illustrations =
+        Illustrations { findings, cameras, rooms: rooms.collect::<Result<_>>()?, plans: inspection.plans.clone() };
     Ok((inspection.report, illustrations))
 }

@@ -46,7 +46,7 @@ pub fn whole(opener: &Opener, path: &Path, to: &Path) -> Result<Vec<String>> {
 pub fn export(opener: &Opener, path: &Path, into: &Path, bake: bool) -> Result<Manifest> {
     ensure!(is_blend(path), "only a .blend file is exported");
     let scene = opener.open(path, if bake { Materials::Bake } else { Materials::Approximate })?;
-    let inspection = opener.inspect(&scene, opener.inputs.model(&scene.gltf)?)?;
+    let inspection = opener.inspect(&scene, opener.inputs.model(&scene.gltf, opener.detail())?)?;
     let (layout, only) = (inspection.layout(), &inspection.report.coverage.room);
     let (studio, blender) = scene.blender.context("a .blend is opened by Blender")?;
 
@@ -66,9 +66,9 @@ pub fn export(opener: &Opener, path: &Path, into: &Path, bake: bool) -> Result<M
     let own = |room: &Room| room.own_nodes.iter().copied().filter(|node| owners[node] == 1).collect::<Vec<_>>();
     let tags: BTreeMap<&str, Vec<usize>> =
         manifest.rooms.iter().map(|each| (&*each.room.name, own(&each.room))).collect();
-    let parts = manifest.rooms.iter().map(|each| (&each.file, Some(&each.room.nodes[..])));
-    for (name, nodes) in parts.chain([(&manifest.file, None)]) {
-        studio.client.cut("cut.glb", nodes, &tags)?;
+    let parts = manifest.rooms.iter().map(|each| (&each.file, Some((&*each.room.name, &each.room.nodes[..]))));
+    for (name, only) in parts.chain([(&manifest.file, None)]) {
+        studio.client.cut("cut.glb", only, &tags)?;
         folder.write(name, &fs::read(studio.fetch("cut.glb")?)?)?;
     }
     Ok(manifest)

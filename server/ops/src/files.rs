@@ -6,7 +6,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use gate_core::load::{self, Appearance, Bytes, Model, SideFiles, limits};
+use gate_core::brief::Brief;
+use gate_core::load::{self, Appearance, Bytes, Detail, Model, SideFiles, limits};
 
 /// Below this size, reading is as quick as mapping.
 const MAPPED_FROM_BYTES: u64 = 64 * 1024;
@@ -26,12 +27,16 @@ impl Inputs {
         Self { side_files: side_files.into(), is_upload: true, ..Self::default() }
     }
 
-    pub(crate) fn model(&self, path: &Path) -> anyhow::Result<Model> {
-        Ok(load::load((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
+    pub(crate) fn model(&self, path: &Path, detail: Detail) -> anyhow::Result<Model> {
+        Ok(load::load((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self }, detail)?)
     }
 
-    pub(crate) fn model_with_appearance(&self, path: &Path) -> anyhow::Result<(Model, Appearance)> {
-        Ok(load::load_with_appearance((*self.bytes(path)?).as_ref(), &Folder { path: folder_of(path), inputs: self })?)
+    pub(crate) fn model_with_appearance(&self, path: &Path, detail: Detail) -> anyhow::Result<(Model, Appearance)> {
+        Ok(load::load_with_appearance(
+            (*self.bytes(path)?).as_ref(),
+            &Folder { path: folder_of(path), inputs: self },
+            detail,
+        )?)
     }
 
     /// Whether a model may refer to other files.
@@ -59,6 +64,10 @@ impl Inputs {
             bail!("line {line}: the text is not UTF-8; save the file as UTF-8");
         }
         Ok(text.into_owned())
+    }
+
+    pub fn brief(&self, path: &Path) -> anyhow::Result<Brief> {
+        Ok(Brief::from_markdown(&self.text(path)?)?)
     }
 
     /// Under any name or link.

@@ -8,6 +8,7 @@ pub mod export;
 mod files;
 mod folder;
 mod scene;
+pub mod score;
 pub mod side_files;
 mod studio;
 

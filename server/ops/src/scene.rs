@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use blender::Materials;
-use gate_core::load::{Appearance, Model};
+use gate_core::load::{Appearance, Detail, Model};
 use gate_core::rules::Rules;
 use gate_core::{Inspection, Options};
 use gate_view::Scenery;
@@ -43,6 +43,10 @@ impl Scene {
 }
 
 impl Opener<'_> {
+    pub(crate) fn detail(&self) -> Detail {
+        self.options.detail(self.rules)
+    }
+
     pub(crate) fn open(&self, path: &Path, materials: Materials) -> Result<Scene> {
         if !is_blend(path) {
             return Ok(Scene { gltf: path.into(), blender: None });
@@ -65,7 +69,7 @@ impl Opener<'_> {
     }
 
     pub(crate) fn stage(&self, scene: &Scene) -> Result<(Inspection, Renderer)> {
-        let (model, appearance): (Model, Appearance) = self.inputs.model_with_appearance(&scene.gltf)?;
+        let (model, appearance): (Model, Appearance) = self.inputs.model_with_appearance(&scene.gltf, self.detail())?;
         let inspection = self.inspect(scene, model.clone())?;
         let renderer = Renderer::new(Scenery::whole(&model, appearance, &inspection));
         Ok((inspection, renderer))

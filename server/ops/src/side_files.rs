@@ -16,7 +16,7 @@ pub fn of(scene: &Path, blender: Option<PathBuf>) -> Result<Vec<(String, PathBuf
     if !is_blend(scene) {
         // A `.glb` seldom has any, and is not worth decoding here to find that out.
         if inputs.names_files(scene)? {
-            inputs.model_with_appearance(scene)?;
+            inputs.model_with_appearance(scene, gate_core::load::Detail::Materials)?;
         }
         return Ok(inputs.side_files().into_iter().map(|path| (path.clone(), folder.join(path))).collect());
     }

@@ -22,6 +22,16 @@ pub struct Studio {
     folder: TempDir,
 }
 
+impl Venue {
+    /// Fails if there is no Blender that works, whatever the scene.
+    pub fn probe(&self) -> Result<()> {
+        let Self::Here(setting) = self else { return Ok(()) };
+        let folder = tempfile::tempdir()?;
+        Supervisor::start(Launch::new(blender::find_or_install(setting.as_deref())?, folder.path()))?;
+        Ok(())
+    }
+}
+
 impl Studio {
     /// `side_files` are paths from the scene's folder.
     pub fn open(venue: &Venue, scene: &Path, side_files: &[String]) -> Result<Self> {

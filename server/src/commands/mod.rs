@@ -9,6 +9,7 @@ pub mod export;
 pub mod remote;
 pub mod rules;
 mod scene;
+pub mod score;
 #[cfg(feature = "portal")]
 pub mod studio;
 

@@ -19,9 +19,12 @@ pub struct Args {
     /// The project's rules [default: roomgate.toml beside the model, else in the working folder]
     #[arg(long, value_name = "TOML", env = "ROOMGATE_RULES")]
     rules: Option<PathBuf>,
-    /// `default`, or `contact` to leave out the rules on sizes and mounting heights
+    /// default, contact (the gate's checks alone), de-home, din-18040-2, din-18040-2-r, ada or nkba
     #[arg(long, value_name = "NAME", env = "ROOMGATE_PROFILE")]
     profile: Option<Profile>,
+    /// A Markdown brief, whose specification the room must meet
+    #[arg(long, value_name = "MD", env = "ROOMGATE_BRIEF")]
+    brief: Option<PathBuf>,
     /// Only this room
     #[arg(long, value_name = "NAME", env = "ROOMGATE_ROOM")]
     room: Option<String>,
@@ -56,16 +59,18 @@ impl Settings {
     pub fn new(args: &Args, model: &Path, inputs: &Inputs) -> anyhow::Result<Self> {
         let rules_file = args.rules.clone().or_else(|| rules_near(model));
         let RulesFile { rules, check } = match &rules_file {
-            Some(path) => read(path, inputs).with_context(|| path.display().to_string())?,
-            None => RulesFile { rules: Rules::builtin(), check: CheckSettings::default() },
+            Some(path) => read(path, args.profile, inputs).with_context(|| path.display().to_string())?,
+            None => RulesFile::parse("", args.profile)?,
         };
-        let check = CheckSettings {
-            profile: args.profile.or(check.profile),
-            scale: args.scale.or(check.scale),
-            strict: args.strict.or(check.strict),
-        };
+        let brief = args
+            .brief
+            .as_ref()
+            .map(|path| inputs.brief(path).with_context(|| path.display().to_string()))
+            .transpose()?;
+        let check =
+            CheckSettings { profile: None, scale: args.scale.or(check.scale), strict: args.strict.or(check.strict) };
         let (rules, options) = RulesFile { rules, check }.settled();
-        let options = Options { room: args.room.clone(), ..options };
+        let options = Options { room: args.room.clone(), brief, ..options };
         let venue = match &args.remote_blender {
             Some(address) => Venue::Remote(Client::new(address, &remote_token()?)),
             None => Venue::Here(args.blender.clone()),
@@ -78,8 +83,8 @@ impl Settings {
     }
 }
 
-fn read(path: &Path, inputs: &Inputs) -> anyhow::Result<RulesFile> {
-    Ok(RulesFile::parse(&inputs.text(path)?)?)
+fn read(path: &Path, profile: Option<Profile>, inputs: &Inputs) -> anyhow::Result<RulesFile> {
+    Ok(RulesFile::parse(&inputs.text(path)?, profile)?)
 }
 
 /// A broken link counts as found: checking without the project's rules would be a silent mistake.

@@ -38,7 +38,7 @@ impl RoomRules {
             let line = self.text.lines().nth(error.line - 1).unwrap_or_default().trim();
             Error::Invalid(format!("the rules have a mistake at `{line}`: {}", error.message))
         };
-        RulesFile::parse(&self.text).map(drop).map_err(mistake)
+        RulesFile::parse(&self.text, None).map(drop).map_err(mistake)
     }
 }
 
@@ -126,7 +126,7 @@ impl Store {
 
     /// Queues a check of every room.
     pub async fn set_project_rules(&self, by: &Actor, project: &str, rules: &RulesText) -> Result<RulesText> {
-        RulesFile::parse(&rules.text).map_err(|error| Error::Invalid(error.to_string()))?;
+        RulesFile::parse(&rules.text, None).map_err(|error| Error::Invalid(error.to_string()))?;
         let mut tx = self.write(project).await?;
         let update =
             "UPDATE projects SET rules = $2, rules_version = rules_version + 1 WHERE id = $1 AND rules_version = $3";

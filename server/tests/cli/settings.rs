@@ -55,7 +55,7 @@ fn rules_may_be_saved_as_utf_16_but_not_in_a_legacy_encoding() {
 fn wrong_values_are_refused_with_the_right_ones() {
     let project = Project::new();
     for (flags, hint) in
-        [("--profile cosy", "`contact`"), ("--format pdf", "junit"), ("--scale -1", "metres per file unit")]
+        [("--profile cosy", "contact, de-home"), ("--format pdf", "junit"), ("--scale -1", "metres per file unit")]
     {
         let run = project.run(&format!("check sound.gltf {flags}"));
         assert!(run.code == 2 && run.stderr.contains(hint), "{}", run.stderr);

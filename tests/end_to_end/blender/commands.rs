@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use blender::{Client, Materials};
-use gate_core::load::{NoSideFiles, load};
+use gate_core::load::{Detail, NoSideFiles, load};
 use gate_core::rules::Rules;
 use serde_json::{Value, json};
 
@@ -186,7 +186,7 @@ fn a_move_travels_as_a_transform_and_gives_the_report_of_a_new_export() -> Resul
     let client = supervisor.client();
     let export = || {
         client.export("room.glb", Materials::Approximate)?;
-        anyhow::Ok(load(&fs::read(work.path().join("room.glb"))?, &NoSideFiles)?)
+        anyhow::Ok(load(&fs::read(work.path().join("room.glb"))?, &NoSideFiles, Detail::Materials)?)
     };
     let findings = |model| {
         let report = gate_core::check(model, &Rules::builtin(), &Default::default())?;

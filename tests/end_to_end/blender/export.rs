@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use gate_core::load::{NoSideFiles, load, load_with_appearance};
+use gate_core::load::{Detail, NoSideFiles, load, load_with_appearance};
 use serde_json::{Value, json};
 
 use super::{roomgate, run_script, script_path, traps};
@@ -54,7 +54,7 @@ fn the_export_is_what_blender_renders() -> Result<()> {
     assert!(fs::read(&scene)? == before && !scene.with_extension("ran").exists(), "the file or its script was touched");
     assert_valid(&out)?;
 
-    let model = load(&fs::read(out.join("scene.glb"))?, &NoSideFiles)?;
+    let model = load(&fs::read(out.join("scene.glb"))?, &NoSideFiles, Detail::Materials)?;
     let mut bounds: BTreeMap<String, [[f64; 3]; 2]> = BTreeMap::new();
     for instance in &model.instances {
         let id = model.nodes[instance.node].tags.id.as_deref().context("every node has an id")?;
@@ -74,7 +74,13 @@ fn the_export_is_what_blender_renders() -> Result<()> {
         assert!(errors.fold(0.0, f64::max) < 1e-4, "{name}: {exported:?} for {:?}", truth[name]);
     }
 
-    let expected = ["stool hovers 9 mm above floor", "vase hovers 6 mm above table"];
+    let expected = [
+        "Kitchen has no ceiling",
+        "Kitchen has no sink",
+        "Workshop has no ceiling",
+        "stool hovers 9 mm above floor",
+        "vase hovers 6 mm above table",
+    ];
     assert_eq!(faults(&check(&scene)?), expected);
     assert_eq!(faults(&check(&out.join("scene.glb"))?), expected);
     Ok(())
@@ -132,11 +138,12 @@ fn a_procedural_colour_is_baked_on_request() -> Result<()> {
     let manifest = export(&scene, folder.path(), &["--bake"])?;
     assert_eq!(named(&manifest["materials"], "tiles")["export"], "baked");
     assert_valid(folder.path())?;
-    let (model, appearance) = load_with_appearance(&fs::read(folder.path().join("scene.glb"))?, &NoSideFiles)?;
+    let (model, appearance) =
+        load_with_appearance(&fs::read(folder.path().join("scene.glb"))?, &NoSideFiles, Detail::Materials)?;
     let floor = model.instances.iter().find(|instance| model.nodes[instance.node].name.as_deref() == Some("floor"));
     let material =
-        appearance.meshes[floor.context("there is a floor")?.mesh][0].material.context("it has a material")?;
-    let texture = appearance.materials[material].base_colour_texture.as_ref().context("it has a texture")?;
+        model.meshes[floor.context("there is a floor")?.mesh].coats[0].material.context("it has a material")?;
+    let texture = model.materials[material].base_colour_texture.as_ref().context("it has a texture")?;
     let image =
         image::load_from_memory(&appearance.images[texture.image].as_ref().context("it is there")?.bytes)?.into_rgb8();
     let share =

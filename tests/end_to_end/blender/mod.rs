@@ -1,5 +1,6 @@
 //! Against a real Blender: the one in `ROOMGATE_BLENDER`, else the one that roomgate finds or installs.
 
+mod brief;
 mod commands;
 mod cycles;
 mod export;

@@ -55,10 +55,10 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.audit("a waiver").await?;
     browser.press("u").await?;
     browser.sees(".verdict", "4 errors to fix").await?;
-    browser.sees(".tally", "1 of 4 decided").await?;
+    browser.sees(".tally", "1 of 7 decided").await?;
     browser.choose("[aria-label=Show]", "Undecided").await?;
     browser.click(".filters input[type=checkbox]", "").await?;
-    browser.sees(".tally", "3 ticked").await?;
+    browser.sees(".tally", "6 ticked").await?;
     browser.click(".deciding button", "Not a fault").await?;
     browser.sees(".findings", "Every finding is decided").await?;
     browser.sees(".verdict", "1 error to fix").await?;
@@ -117,7 +117,28 @@ async fn she_reviews_a_room_of_the_demo_from_its_findings_to_its_verdict() -> Re
     browser.sees(".object h2", "wardrobe").await?;
     browser.click(".panel .tabs button", "Brief").await?;
     browser.sees(".brief", "A flat for two").await?;
+    browser.sees(".spec h3", "4 met, 1 not checked").await?;
+    browser.sees(".spec [data-status='not checked']", "The room feels calm").await?;
     browser.audit("the brief").await?;
+
+    // Another profile is tried in the browser, and drawn on the plan.
+    browser.click(".panel .tabs button", "Findings").await?;
+    browser.choose("[aria-label=Show]", "All").await?;
+    browser.choose("[name=profile]", "din-18040-2-r").await?;
+    browser.sees(".agreement", "What if the profile were din-18040-2-r").await?;
+    browser.sees(".findings", "the largest free square").await?;
+    browser.sees_in_address("profile=din-18040-2-r").await?;
+    browser.click(".tools button", "Plan").await?;
+    for figure in [".turning.short", ".zone", ".route", ".swing", ".dimension"] {
+        browser.find(&format!(".figures > {figure}")).await?;
+    }
+    browser.audit("another profile").await?;
+    browser.click(".tray button", "Routes").await?;
+    browser
+        .until("the routes to go", async || Ok((browser.count(".figures > .route").await? == 0).then_some(())))
+        .await?;
+    browser.choose("[name=profile]", "").await?;
+    browser.sees(".agreement", AGREES).await?;
 
     browser.click("header a", "Compare").await?;
     browser.sees(".differences", &first).await?;

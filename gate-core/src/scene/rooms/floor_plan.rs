@@ -29,6 +29,14 @@ pub struct Space {
     pub centre: Vec3,
 }
 
+impl Space {
+    /// In how many of its four directions a wall is seen from its centre.
+    pub fn walled_sides(&self, scene: &Scene) -> usize {
+        let sides = [self.outline.along(), self.outline.across()].into_iter().flat_map(|way| [way, -way]);
+        sides.filter(|&side| scene.pieces.cast_at_shell(self.centre + Vec3::Y, side, 50.0).is_some()).count()
+    }
+}
+
 impl FloorPlan {
     /// `next_floor` is that of the storey above.
     pub fn new(scene: &Scene, floor: f64, next_floor: f64) -> Option<Self> {

@@ -47,6 +47,11 @@ impl Grid {
         Vec3::new(point.x, height, point.y)
     }
 
+    pub fn area(&self) -> Rect {
+        let size = Vec2::new(self.columns as f64, self.rows as f64) * self.side;
+        Rect { centre: self.origin + self.axis.rotate(size / 2.0), axis: self.axis, length: size.x, width: size.y }
+    }
+
     pub fn axis(&self) -> Vec2 {
         self.axis
     }

@@ -38,6 +38,17 @@ impl Rooms {
         self.names.get(&self.place(point, FloorPlan::space_at)?).map(String::as_str)
     }
 
+    /// Also for a point in a wall, or just outside the floor.
+    pub fn name_near(&self, point: Vec3) -> Option<&str> {
+        self.names.get(&self.place(point, FloorPlan::space_near)?).map(String::as_str)
+    }
+
+    /// The room that each space of a storey's plan belongs to, if any.
+    pub fn names_in(&self, storey: usize) -> Vec<Option<&str>> {
+        let count = self.plans[storey].as_ref().map_or(0, |plan| plan.spaces.len());
+        (0..count).map(|space| self.names.get(&(storey, space)).map(String::as_str)).collect()
+    }
+
     /// Each with the name of its room.
     pub fn spaces(&self) -> impl Iterator<Item = (&str, &Space)> {
         let space = |&(storey, index): &Place| Some(&self.plans[storey].as_ref()?.spaces[index]);
@@ -128,9 +139,7 @@ pub fn find(scene: &Scene, rules: &Rules) -> (Rooms, Vec<Option<String>>) {
     let mut names = BTreeMap::new();
     for (place, members) in spaces {
         let inside = space(place).centre + Vec3::Y;
-        let sides = [space(place).outline.along(), space(place).outline.across()].into_iter().flat_map(|d| [d, -d]);
-        let is_walled = || sides.filter(|&side| scene.pieces.cast_at_shell(inside, side, 50.0).is_some()).count() > 2;
-        if members.is_empty() && !is_walled() {
+        if members.is_empty() && space(place).walled_sides(scene) <= 2 {
             continue;
         }
         // A box that is drawn around part of a space is meant to leave the rest out.

@@ -12,14 +12,30 @@ use super::default_folder;
 use super::serve::{ASSETS, Serving, serve};
 
 const PROJECT: &str = "Sample flat";
-/// Each room's name, the stem of its files, and its two revisions: which model, and the note.
-const ROOMS: [(&str, &str, [[&str; 2]; 2]); 3] = [
-    ("Kitchen and living room", "living", [["sound", "First layout"], ["faulty", "Restyled by an agent"]]),
-    ("Bedroom", "bedroom", [["sound", "First layout"], ["faulty", "Restyled by an agent"]]),
-    ("Bathroom", "bathroom", [["faulty", "First layout"], ["sound", "Faults mended"]]),
+/// Each room's name, the stem of its files, its two revisions (which model, and the note), and its specification.
+const ROOMS: [(&str, &str, [[&str; 2]; 2], &str); 3] = [
+    (
+        "Kitchen and living room",
+        "living",
+        [["sound", "First layout"], ["faulty", "Restyled by an agent"]],
+        "- The sofa is between 1.8 and 2.1 m wide.\n- There are at least 4 chairs.\n- The worktop is made of oak.\n",
+    ),
+    (
+        "Bedroom",
+        "bedroom",
+        [["sound", "First layout"], ["faulty", "Restyled by an agent"]],
+        "- There is one bed.\n- The wardrobe is at least 1.8 m high, and white.\n- A picture hangs above the bed.\n",
+    ),
+    (
+        "Bathroom",
+        "bathroom",
+        [["faulty", "First layout"], ["sound", "Faults mended"]],
+        "- There is a bathtub.\n- The mirror is above the basin.\n- The vanity is 800 mm wide ± 10 mm.\n",
+    ),
 ];
 const BRIEF: &str = "A flat for two, in warm wood and muted colours.\n\n\
-    Everything must stand, hang or lie as it would in life, since the rooms will be shown in close-up.\n";
+    Everything must stand, hang or lie as it would in life, since the rooms will be shown in close-up.\n\n\
+    ## Specification\n\n- The room feels calm.\n";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,12 +64,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 async fn furnish(store: &Store, by: &Actor) -> Result<String> {
     let project = store.add_project(by, PROJECT).await?.id;
     let asset = |name: String| Some(ASSETS.iter().find(|asset| asset.name == name)?.plain());
-    for (room, stem, revisions) in ROOMS {
+    for (room, stem, revisions, specification) in ROOMS {
         for [model, note] in revisions {
             let contents = [
                 (FileRole::Model, format!("{stem}.glb"), asset(format!("demo-{stem}-{model}.glb"))),
                 (FileRole::Plan, "plan.png".into(), asset(format!("demo-{stem}-plan.png"))),
-                (FileRole::Brief, "brief.md".into(), Some(BRIEF.into())),
+                (FileRole::Brief, "brief.md".into(), Some(format!("{BRIEF}{specification}").into())),
             ];
             let mut files = Vec::new();
             for (role, path, content) in contents {

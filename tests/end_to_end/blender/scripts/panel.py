@@ -37,7 +37,7 @@ bpy.data.objects["bin"].location.z = 3
 bpy.ops.roomgate.check()
 assert job.running and not review.findings, "the button returns before the check has ended"
 finish()
-assert review.message == "3 errors", (review.message, [row.name for row in review.findings])
+assert review.message == "3 errors, 2 warnings", (review.message, [row.name for row in review.findings])
 
 bpy.ops.object.mode_set(mode="OBJECT")
 assert choose("bin hovers 30 mm") == ["bin"], "what has not been saved is checked too"

@@ -49,6 +49,12 @@ impl Noun {
             .collect::<Option<Vec<String>>>()
             .filter(|all| all.len() <= 5 && !words.has(NOT_IN_A_NAME))?;
         let terms = lexicon.terms(&all.join(" "));
+        let is_noun = |term: &Term| term.meaning.class.is_some() || term.meaning.part;
+        // `Chairs face table` and `sofa seats 3` are sentences, and no names.
+        let is_plural = |term: &Term| is_noun(term) && term.text.ends_with('s') && !term.text.ends_with("ss");
+        if terms.windows(2).any(|pair| is_plural(&pair[0]) && (!is_noun(&pair[1]) || pair[1].text == "face")) {
+            return None;
+        }
         // The glass of `wine glass` or `the glass` is no adjective.
         let head = terms.iter().rposition(|term| !term.is_number() && term.text.len() > 1)?;
         let (mut looks, mut kept) = (Vec::new(), Vec::new());
@@ -59,7 +65,7 @@ impl Noun {
                 None => kept.push(term),
             }
         }
-        let is_noun = |term: &Term| term.meaning.class.is_some() || term.meaning.part;
+
         let last = kept.last()?;
         let is_room = last.meaning.place
             && !last.meaning.collection

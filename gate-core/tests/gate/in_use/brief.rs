@@ -213,6 +213,7 @@ fn sentences_that_fail() {
         "The sofa's metal legs are 150 mm high",
         "The vase is on the coffee table",
         "The vase is on the piano",
+        "The chairs face the piano",
         "The picture is below the sofa",
         "The coffee table is at least 500 mm from the sofa",
         "The dining table is against the wall",
@@ -239,6 +240,8 @@ fn sentences_that_are_no_checks_are_never_met_and_fail_nothing() {
         "There is a tufted sofa",
         "150 mm",
         "A cosy atmosphere",
+        "The sofa seats three",
+        "Chairs match the table",
         "The legs may be 100 mm high",
         "± ± - × #",
     ];
